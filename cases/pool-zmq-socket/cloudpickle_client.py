@@ -1,0 +1,25 @@
+from multiprocessing import Pool
+
+import cloudpickle
+import zmq
+from server import start_server
+
+
+class Client:
+    def __init__(self, address):
+        self.socket = zmq.Context().socket(zmq.REQ)
+        self.socket.connect(address)
+
+    def exchange(self, weight):
+        self.socket.send_json(weight)
+        return self.socket.recv_json()
+
+
+def train(pickled, weight):
+    return cloudpickle.loads(pickled).exchange(weight)
+
+
+if __name__ == "__main__":
+    client = Client(start_server())
+    with Pool(1) as pool:
+        assert pool.apply_async(train, (cloudpickle.dumps(client), 21)).get() == 42

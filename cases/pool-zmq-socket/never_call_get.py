@@ -1,0 +1,28 @@
+from multiprocessing import Pool
+
+import zmq
+from server import start_server
+
+
+class Client:
+    def __init__(self, address):
+        self.socket = zmq.Context().socket(zmq.REQ)
+        self.socket.connect(address)
+
+    def exchange(self, weight):
+        self.socket.send_json(weight)
+        return self.socket.recv_json()
+
+
+def train(client, weight):
+    return client.exchange(weight)
+
+
+if __name__ == "__main__":
+    client = Client(start_server())
+    replies = []
+    with Pool(1) as pool:
+        pool.apply_async(train, (client, 21), callback=replies.append)
+        pool.close()
+        pool.join()
+    assert replies == [42], "the task never ran, and nothing said so"

@@ -1,0 +1,1 @@
+"""Compatrix. Data flows catalog -> plan -> environments -> replay -> results -> publish."""

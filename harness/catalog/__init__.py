@@ -1,0 +1,1 @@
+"""YAML to models: the cases and the matrix."""

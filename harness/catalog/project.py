@@ -1,0 +1,50 @@
+"""A project: a matrix.yaml with a cases/ folder beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from harness.catalog.folder import Case, load_case
+from harness.catalog.matrix import Matrix
+from harness.catalog.yaml_file import nearest
+from harness.errors import InputError
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def nearest_project() -> Path | None:
+    folders = (Path.cwd(), *Path.cwd().parents)
+    return next((folder for folder in folders if (folder / "matrix.yaml").exists()), None)
+
+
+def reports_folder() -> Path:
+    return (nearest_project() or Path.cwd()) / "reports"
+
+
+@dataclass(frozen=True)
+class Project:
+    matrix: Matrix
+    cases: dict[str, Case]
+
+    @classmethod
+    def load(cls, root: Path) -> Self:
+        folders = sorted(path for path in root.glob("cases/*") if path.is_dir() and path.name[0] not in "._")
+        # Deleting a case with git leaves its __pycache__ behind.
+        cases = [load_case(path) for path in folders if any(child.is_file() for child in path.iterdir())]
+        return cls(Matrix.load(root / "matrix.yaml"), {case.slug: case for case in cases})
+
+    @classmethod
+    def find(cls) -> Self:
+        """The project around the working folder, or else the catalog that ships with Compatrix."""
+        bundled = PACKAGE / "bundled"
+        return cls.load(nearest_project() or (bundled if bundled.exists() else PACKAGE.parent))
+
+    def select(self, slugs: Sequence[str]) -> list[Case]:
+        # Shell completion gives `cases/name/`.
+        wanted = dict.fromkeys(Path(slug).name for slug in slugs) or self.cases
+        for slug in wanted:
+            if slug not in self.cases:
+                hint = nearest(slug, self.cases) or f"The cases are: {', '.join(self.cases)}."
+                raise InputError(f"there is no case {slug!r}", hint=hint)
+        return [self.cases[slug] for slug in wanted]

@@ -1,0 +1,69 @@
+"""Programs from conda-forge, provisioned into the store: interpreters, a compiler and bubblewrap."""
+
+import asyncio
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.errors import Incomplete
+from harness.store import Store, digest
+
+# Newer compilers reject the C++ of old releases. The base image has the same major version.
+COMPILER = "gxx=12"
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    prefix: Path
+    version: str
+    # Covers the exact builds of Python and of the libraries under it.
+    identity: str
+
+    @property
+    def executable(self) -> Path:
+        return self.prefix / "bin/python"
+
+
+def interpreter(store: Store, minor: str) -> Interpreter:
+    def build(prefix: Path) -> None:
+        # Wheels expect a newer libstdc++ than old systems have, and 3.6 links to a libcrypt that new ones lack.
+        _install(store, prefix, f"python={minor}", "libstdcxx", *(["libxcrypt"] if minor == "3.6" else []))
+        library = prefix / f"lib/python{minor}"
+        compileall = [prefix / "bin/python", "-I", "-m", "compileall", "-qq", "-x", "/tests?/", library]
+        subprocess.run(compileall, check=False, capture_output=True)
+
+    prefix = store.build_once("programs", f"python-{minor}", build)
+    builds = sorted(path.stem for path in prefix.glob("conda-meta/*.json"))
+    version = next(name.split("-")[1] for name in builds if name.startswith(f"python-{minor}."))
+    return Interpreter(prefix, version, digest(builds))
+
+
+def compiler(store: Store) -> Path:
+    return store.build_once("programs", "compiler", lambda prefix: _install(store, prefix, COMPILER))
+
+
+def bubblewrap(store: Store) -> Path:
+    prefix = store.build_once("programs", "bubblewrap", lambda prefix: _install(store, prefix, "bubblewrap"))
+    return prefix / "bin/bwrap"
+
+
+def provisioned_bubblewrap(store: Store) -> Path | None:
+    return bubblewrap(store) if store.built("programs", "bubblewrap") else None
+
+
+def _install(store: Store, prefix: Path, *specs: str) -> None:
+    import rattler  # --interpreter works without it.
+
+    async def solve_and_install() -> None:
+        channel = os.environ.get("COMPATRIX_CONDA_CHANNEL") or "conda-forge"
+        gateway = rattler.Gateway(cache_dir=store.folder("downloads/conda-index"))
+        records = await rattler.solve(
+            [channel], specs, gateway, virtual_packages=rattler.VirtualPackage.detect()
+        )
+        await rattler.install(records, prefix, store.folder("downloads/conda"), show_progress=False)
+
+    try:
+        asyncio.run(solve_and_install())
+    except Exception as error:  # py-rattler's errors share no base class.
+        raise Incomplete(f"cannot install {specs[0]} from conda-forge", log=str(error)) from None

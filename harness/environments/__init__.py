@@ -1,0 +1,1 @@
+"""From a spec to an interpreter with packages: date, resolve, build, store."""

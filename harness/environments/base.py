@@ -1,0 +1,37 @@
+"""What the engine needs of an environment, wherever it comes from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Protocol
+
+from harness.plan.cell import Spec
+
+
+@dataclass(frozen=True)
+class Environment:
+    executable: Path
+    python: str
+    packages: dict[str, str]
+    # What a sandbox must show for the interpreter to work.
+    folders: tuple[Path, ...]
+    # None if the contents can change behind our back, so that no verdict is cached.
+    identity: str | None
+    as_of: datetime | None = None
+    remedies: tuple[str, ...] = ()
+    variables: Mapping[str, str] = field(default_factory=dict)
+
+
+class Environments(Protocol):
+    def describe(self, spec: Spec) -> Environment:
+        """Choose the packages, without installing them."""
+
+    def install(self, spec: Spec) -> None:
+        """Make the described environment exist."""
+
+    def compiler(self) -> Path | None:
+        """A prefix with g++ in it, or None to use the system's."""
+
+    def stop(self) -> None:
+        """End any work in progress."""

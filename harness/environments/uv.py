@@ -1,0 +1,151 @@
+"""Run uv. Whatever can execute a package's code goes through the sandbox, with a cache of its own."""
+
+import platform
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import tomli_w
+from packaging.version import Version
+
+from harness import conda
+from harness.environments.lock import Package
+from harness.errors import Incomplete, Unbuildable
+from harness.index.settings import IndexSettings
+from harness.sandboxes.base import SYSTEM_PATH, Command, Finished, Sandbox
+from harness.sandboxes.process import ProcessSandbox
+from harness.store import Store
+
+BUILD_SECONDS = 600
+DOWNLOAD_SECONDS = 3600
+# setuptools 40.8 is the first with the backend that uv builds old projects with.
+OLDEST_SETUPTOOLS = datetime(2019, 2, 7, tzinfo=UTC)
+IMAGE_GLIBC = Version("2.36")
+
+OUR_FAULT = re.compile(
+    r"Failed to fetch|error sending request|could not be queried|lack of valid authentication"
+    r"|No space left on device|Cannot allocate memory|Killed signal|signal: 9"
+    r"|(?:gcc|g\+\+|\bcc|c\+\+|gfortran|cargo|rustc|make)'?: (?:No such file|(?:command )?not found)"
+    r"|can't find Rust compiler|Unknown compiler|Temporary failure in name resolution|Name or service not known"
+)
+VERSIONS_FAULT = re.compile(r"No solution found|build backend returned an error")
+
+Settings = dict[str, Any]
+
+
+def cutoff_settings(as_of: datetime | None, exempt: Sequence[str]) -> Settings:
+    if as_of is None:
+        return {}
+    exemptions = {"setuptools": max(as_of, OLDEST_SETUPTOOLS).isoformat()} | dict.fromkeys(exempt, False)
+    return {
+        "exclude-newer": as_of.isoformat(),
+        "exclude-newer-package": exemptions,
+        # uv's cache of built wheels ignores the cutoff, but not this.
+        "config-settings": {"compatrix-era": as_of.date().isoformat()},
+    }
+
+
+@dataclass
+class Uv:
+    store: Store
+    index: IndexSettings
+    sandbox: Sandbox
+    host: ProcessSandbox = field(default_factory=ProcessSandbox)
+
+    def compiler(self) -> Path | None:
+        return None if self.sandbox.has_compiler else conda.compiler(self.store)
+
+    def resolve(
+        self, python: conda.Interpreter, requirements: Sequence[str], settings: Settings
+    ) -> dict[str, Package]:
+        with self.store.scratch() as folder:
+            (folder / "requirements.in").write_text("\n".join(requirements))
+            arguments = ["pip", "compile", "requirements.in", "--output-file", "pylock.toml", "--quiet"]
+            finished = self._sandboxed(arguments, python, folder, settings)
+            if "build backend" in finished.output and (compiler := self.compiler()):
+                finished = self._sandboxed(arguments, python, folder, settings, compiler)
+            _check(finished, "resolving")
+            locked = tomllib.loads((folder / "pylock.toml").read_text()).get("packages", [])
+        return {entry["name"]: _package(entry) for entry in locked}
+
+    def build(self, python: conda.Interpreter, requirement: str, settings: Settings, target: Path) -> None:
+        with self.store.scratch() as folder:
+            arguments = ["pip", "install", requirement, "--no-deps", "--link-mode=copy", f"--target={target}"]
+            finished = self._sandboxed(arguments, python, folder, settings, self.compiler(), [target])
+        _check(finished, f"building {requirement}")
+
+    def install_wheels(self, python: conda.Interpreter, requirements: Sequence[str], target: Path) -> None:
+        """Unpacking a wheel runs none of it, so this needs no sandbox, and can hard-link from the cache."""
+        install = ["pip", "install", *requirements, "--no-deps", "--no-build", "--link-mode=hardlink"]
+        if Version(platform.libc_ver()[1] or "0") >= IMAGE_GLIBC:
+            # The same files must load in the base image.
+            install.append(f"--python-platform={platform.machine()}-manylinux_2_{IMAGE_GLIBC.minor}")
+        steps = [(["venv", str(target), "--allow-existing", "--no-project"], python.executable)]
+        steps += [(install, target / "bin/python")] if requirements else []
+        with self.store.scratch() as folder:
+            for arguments, executable in steps:
+                cache = self.store.folder("downloads/wheels")
+                argv, variables = self._invocation(arguments, executable, folder, cache, {})
+                finished = self.host.run(Command(argv, folder, DOWNLOAD_SECONDS, variables))
+                # These very wheels resolved a moment ago, so no failure here is about the versions.
+                if finished.status != 0:
+                    raise Incomplete(f"installing failed: {_cause(finished.output)}", log=finished.output)
+
+    def _sandboxed(
+        self,
+        arguments: list[str],
+        python: conda.Interpreter,
+        folder: Path,
+        settings: Settings,
+        compiler: Path | None = None,
+        writable: Sequence[Path] = (),
+    ) -> Finished:
+        cache = self.store.folder(f"downloads/builds-{self.sandbox.fingerprint}")
+        argv, variables = self._invocation(arguments, python.executable, folder, cache, settings)
+        readable = [Path(argv[0]), python.prefix, *self.index.uv_access()[1]]
+        if compiler:
+            readable.append(compiler)
+            variables["PATH"] = f"{compiler}/bin:{SYSTEM_PATH}"
+        command = Command(argv, folder, BUILD_SECONDS, variables, readable, [cache, *writable], network=True)
+        return self.sandbox.run(command)
+
+    def _invocation(
+        self, arguments: list[str], python: Path, folder: Path, cache: Path, settings: Mapping[str, object]
+    ) -> tuple[list[str], dict[str, str]]:
+        from uv import find_uv_bin  # --interpreter works without it.
+
+        (folder / "uv.toml").write_text(tomli_w.dumps(settings))
+        options = ["--config-file=uv.toml", f"--cache-dir={cache}", f"--python={python}", "--color=never"]
+        variables = {"HOME": str(folder), "LANG": "C.UTF-8", "UV_HTTP_TIMEOUT": "180", "UV_NO_WRAP": "1"}
+        return [str(Path(find_uv_bin()).resolve()), *arguments, *options], variables | self.index.uv_access()[
+            0
+        ]
+
+
+def _package(entry: dict[str, Any]) -> Package:
+    download = (entry.get("wheels") or [entry["sdist"]])[0]
+    file = Path(urlsplit(download.get("url") or download["path"]).path).name
+    size = download.get("size", 0)
+    return Package(version=entry["version"], file=file, size=size, from_source="wheels" not in entry)
+
+
+def _check(finished: Finished, doing: str) -> None:
+    """Blame the versions only for what is known to be theirs; any other failure is ours."""
+    if finished.status is None:
+        raise Incomplete(f"{doing} took more than {BUILD_SECONDS} s", log=finished.output)
+    if finished.status == 0:
+        return
+    if VERSIONS_FAULT.search(finished.output) and not OUR_FAULT.search(finished.output):
+        raise Unbuildable(_cause(finished.output), log=finished.output)
+    raise Incomplete(f"{doing} failed: {_cause(finished.output)}", log=finished.output)
+
+
+def _cause(output: str) -> str:
+    """uv's error and its first cause, on one line."""
+    lines = re.findall(r"^\s*(?:error|cause): (.+)", output, re.MULTILINE)
+    return ": ".join(lines[:2]) or output.strip().rpartition("\n")[2]

@@ -1,0 +1,28 @@
+"""Every failure that Compatrix expects. The command line turns them into a message and an exit status."""
+
+
+class CompatrixError(Exception):
+    exit_status = 3
+
+    def __init__(self, message: str, *, hint: str = "", log: str = "") -> None:
+        super().__init__(message)
+        self.hint = hint
+        self.log = log
+
+
+class InputError(CompatrixError):
+    """Bad usage or a bad file."""
+
+    exit_status = 2
+
+
+class Incomplete(CompatrixError):
+    """Our side failed, so nothing was learnt about the versions."""
+
+
+class Unbuildable(CompatrixError):
+    """These versions cannot be installed together."""
+
+
+class Unavailable(CompatrixError):
+    """This machine lacks something that the work needs."""

@@ -1,0 +1,39 @@
+"""What Compatrix needs to know of one release."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import Protocol
+
+from packaging.version import Version
+from pydantic import BaseModel
+
+
+class Wheel(BaseModel, frozen=True):
+    size: int
+    uploaded: datetime | None
+
+
+class Release(BaseModel, frozen=True):
+    package: str
+    version: str
+    # The first upload: wheels for newer Pythons can follow years later.
+    date: datetime | None
+    yanked: bool = False
+    # By Python minor, for this machine's platform.
+    wheels: dict[str, Wheel]
+    # Those it has a wheel for; if it has no wheel for any, those its source accepts.
+    pythons: tuple[str, ...]
+
+    @cached_property
+    def parsed(self) -> Version:
+        return Version(self.version)
+
+    @property
+    def ordinary(self) -> bool:
+        """Would pip pick it without being told to?"""
+        return bool(self.pythons) and not (self.yanked or self.parsed.is_prerelease)
+
+
+class Releases(Protocol):
+    def releases(self, package: str) -> list[Release]:
+        """In version order; empty if there is no such package."""

@@ -1,0 +1,85 @@
+"""The points at which a script runs: as reported, at its boundaries, on the newest and on all listed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from harness.catalog.case import CaseFile
+from harness.catalog.folder import names
+from harness.catalog.matrix import Place
+from harness.index.release import Release
+from harness.plan.needs import PYTHON, Needs
+from harness.plan.points import Point
+from harness.plan.versions import Versions
+
+
+@dataclass(frozen=True)
+class Axes:
+    about: CaseFile
+    needs: Needs
+    versions: Versions
+    # The reported versions, and where they stand in case.yaml.
+    pins: dict[str, str]
+    section: str
+
+    def points(self, place: Place) -> Iterator[Point]:
+        if place == "reported":
+            yield self._reported()
+        elif place == "newest":
+            if self._pinned:
+                yield Point(place, {library: self.versions.latest(library) for library in self._pinned})
+        else:
+            for library in self.needs.varied:
+                yield from self._along_python(place) if library == PYTHON else self._along(library, place)
+
+    @property
+    def _pinned(self) -> list[str]:
+        """A library that is neither varied nor in matrix.yaml is left to the cutoff, as a dependency is."""
+        listed = self.versions.matrix.libraries
+        return [name for name in self.needs.libraries if name in self.needs.varied or name in listed]
+
+    def _reported_release(self, library: str) -> Release:
+        key = (self.section, "pins", library)
+        return self.versions.exact(library, self.pins[library], self.about.origin, key)
+
+    def _reported(self) -> Point:
+        unused = set(names(self.about.cuda_needs)) - set(self.needs.libraries)
+        releases = {name: self._reported_release(name) for name in self.pins if name not in unused}
+        if self.section == "writer":
+            return Point("reported", releases, preferred_python=self.about.reported.python)
+        return Point("reported", releases, self.about.reported.python, as_of=self.about.reported.as_of)
+
+    def _along(self, library: str, place: Place) -> Iterator[Point]:
+        if place == "boundaries":
+            releases = [
+                self.versions.exact(library, version, self.about.origin, ("boundaries", library, position))
+                for position, version in enumerate(self.about.boundaries.get(library, ()))
+            ]
+        else:
+            # The latest has a place of its own, beside the latest of its companions.
+            releases = [r for r in self.versions.listed(library) if r is not self.versions.latest(library)]
+        for release in releases:
+            chosen = {name: self._companion(name, release) for name in self._pinned if name != library}
+            yield Point(place, {library: release} | chosen, preferred_python=self.about.reported.python)
+
+    def _along_python(self, place: Place) -> Iterator[Point]:
+        pythons = (
+            self.about.boundaries.get(PYTHON, ()) if place == "boundaries" else self.versions.matrix.python
+        )
+        for python in pythons:
+            newest = {
+                library: max(self._candidates(library), key=lambda r: (python in r.pythons, r.parsed))
+                for library in self._pinned
+            }
+            yield Point(place, newest, python)
+
+    def _companion(self, library: str, leader: Release) -> Release:
+        """The newest listed version that was out when the leader was, or else the oldest."""
+        candidates = self._candidates(library)
+        fitting = [r for r in candidates if set(r.pythons) & set(leader.pythons)] or candidates
+        out = [r for r in fitting if r.date and leader.date and r.date <= leader.date]
+        return out[-1] if out else fitting[0]
+
+    def _candidates(self, library: str) -> list[Release]:
+        reported = [self._reported_release(library)] if library in self.pins else []
+        known = sorted([*self.versions.listed(library), *reported], key=lambda release: release.parsed)
+        return [release for release in known if self.needs.allows(library, release.version)] or known

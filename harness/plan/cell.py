@@ -1,0 +1,51 @@
+"""The unit of work: one process, one verdict."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from harness.catalog.fields import Device
+from harness.catalog.folder import Script
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What to install, before any dependency is chosen."""
+
+    pins: tuple[tuple[str, str], ...]
+    requirements: tuple[str, ...]
+    # Best first. The others are tried if the dependencies do not suit it.
+    pythons: tuple[str, ...]
+    as_of: datetime | None
+    latest: bool = field(default=False, compare=False)
+    # Bytes in the pinned wheels: a guess at the cost.
+    weight: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class Cell:
+    case: str
+    variant: str
+    device: Device
+    script: Script
+    spec: Spec
+    writer: Spec | None = None
+    reported: bool = False
+    # Why it cannot run here, where the plan already knows.
+    obstacle: str | None = None
+
+    @property
+    def specs(self) -> tuple[Spec, ...]:
+        return (self.spec, self.writer) if self.writer else (self.spec,)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    case: str
+    what: str
+    reason: str
+
+
+@dataclass
+class Plan:
+    cells: list[Cell] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)

@@ -1,0 +1,74 @@
+"""A point is one choice of versions. This turns it into a spec, or says why it cannot exist."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+
+from harness.catalog.matrix import Place
+from harness.errors import Incomplete
+from harness.index.release import Release
+from harness.plan.cell import Spec
+from harness.plan.needs import PYTHON, Needs
+from harness.pythons import by_fit, released
+
+# Projects upload a release, and the releases it depends on, over some hours.
+GRACE = timedelta(days=1)
+PYTHONS_TRIED = 3
+
+
+class Impossible(Exception):
+    """This combination cannot exist; the message says why."""
+
+
+@dataclass(frozen=True)
+class Point:
+    place: Place
+    releases: dict[str, Release]
+    python: str | None = None
+    # Tried first where it fits, so that neighbouring cells differ in one thing and share wheels.
+    preferred_python: str | None = None
+    as_of: date | None = None
+
+    def __str__(self) -> str:
+        parts = [f"{release.package} {release.version}" for release in self.releases.values()]
+        return ", ".join(parts + [f"Python {self.python}"] * bool(self.python))
+
+    def spec(self, needs: Needs) -> Spec:
+        versions = {library: release.version for library, release in self.releases.items()}
+        if objection := needs.objection(versions | ({PYTHON: self.python} if self.python else {})):
+            raise Impossible(objection)
+        cutoff = self._cutoff()
+        pythons = self._pythons(needs, cutoff.date())
+        releases = self.releases.values()
+        pinned = [needs.pinned(library, r.package, r.version) for library, r in self.releases.items()]
+        loose = [str(needs.requirements[name]) for name in needs.libraries if name not in self.releases]
+        return Spec(
+            pins=tuple(sorted((release.package, release.version) for release in releases)),
+            requirements=tuple(sorted(pinned + loose)),
+            pythons=pythons,
+            as_of=cutoff,
+            latest=self.place == "newest",
+            weight=sum(r.wheels[pythons[0]].size for r in releases if pythons[0] in r.wheels),
+        )
+
+    def _cutoff(self) -> datetime:
+        if self.as_of:
+            return datetime.combine(self.as_of, time(), UTC) + GRACE
+        if not self.releases:
+            return datetime.combine(released(self.python) if self.python else date.today(), time(), UTC)
+        dates = [release.date for release in self.releases.values() if release.date]
+        if not dates:
+            raise Incomplete(
+                f"the package index gives no upload date for {self}",
+                hint="Dependencies are chosen by date, so the index must serve upload times (PEP 700).",
+            )
+        return max(dates) + GRACE
+
+    def _pythons(self, needs: Needs, day: date) -> tuple[str, ...]:
+        if self.python and self.place == "reported":
+            return (self.python,)
+        wanted = [self.python] if self.python else needs.pythons
+        possible = [p for p in wanted if all(p in release.pythons for release in self.releases.values())]
+        if not possible:
+            raise Impossible("no Python has a build of all of these")
+        ordered = sorted(by_fit(possible, day), key=lambda python: python != self.preferred_python)
+        return tuple(ordered[:PYTHONS_TRIED])

@@ -1,0 +1,69 @@
+"""Turn the names and rules in matrix.yaml into releases."""
+
+from dataclasses import dataclass, field
+
+from packaging.version import Version
+
+from harness.catalog.fields import Device
+from harness.catalog.matrix import LATEST, MINORS_SINCE, Library, Matrix
+from harness.catalog.yaml_file import Key, Origin
+from harness.index.release import Release, Releases
+
+
+@dataclass
+class Versions:
+    matrix: Matrix
+    index: Releases
+    device: Device
+    _all: dict[str, dict[Version, Release]] = field(default_factory=dict)
+    _listed: dict[str, list[Release]] = field(default_factory=dict)
+
+    def all(self, library: str) -> dict[Version, Release]:
+        if library not in self._all:
+            packages = reversed(self.matrix.packages_of(library, self.device))
+            found = [release for package in packages for release in self.index.releases(package)]
+            # A later package wins, unless it has nothing for this machine.
+            found.sort(key=lambda release: (release.parsed, bool(release.pythons)))
+            self._all[library] = {release.parsed: release for release in found}
+        return self._all[library]
+
+    def exact(self, library: str, version: str, origin: Origin, key: Key) -> Release:
+        releases = self.all(library)
+        if not releases:
+            raise origin.error(key, f"the package index has no {library}")
+        wanted = Version(version)
+        if wanted not in releases:
+            around = [v for v in releases if v < wanted][-1:] + [v for v in releases if v > wanted][:1]
+            hint = f"Did you mean {' or '.join(map(str, around))}?"
+            raise origin.error(key, f"{library} has no release {version}", hint)
+        return releases[wanted]
+
+    def latest(self, library: str) -> Release:
+        releases = self.all(library).values()
+        if not releases:
+            raise self.matrix.origin.error(("libraries", library), f"the package index has no {library}")
+        return max(releases, key=lambda release: (release.ordinary, release.parsed))
+
+    def listed(self, library: str) -> list[Release]:
+        if library not in self._listed:
+            chosen = {}
+            for position, rule in enumerate(self.matrix.libraries.get(library, Library()).versions):
+                for release in self._expand(library, rule, ("libraries", library, "versions", position)):
+                    chosen[release.parsed] = release
+            self._listed[library] = [chosen[version] for version in sorted(chosen)]
+        return self._listed[library]
+
+    def _expand(self, library: str, rule: str, key: Key) -> list[Release]:
+        if rule == LATEST:
+            return [self.latest(library)]
+        if not rule.startswith(MINORS_SINCE):
+            return [self.exact(library, rule, self.matrix.origin, key)]
+        since = Version(rule.removeprefix(MINORS_SINCE))
+        last_patches = {
+            (version.major, version.minor): release
+            for version, release in self.all(library).items()
+            if version >= since and release.ordinary
+        }
+        if not last_patches:
+            raise self.matrix.origin.error(key, f"{library} has no release since {since}")
+        return list(last_patches.values())

@@ -1,0 +1,75 @@
+"""Progress and the closing table. Everything is printed as text: no title or error is read as markup."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from harness.publish import wording
+from harness.results.conclusions import Conclusion
+from harness.results.schema import Result, Results, Verdict
+
+COLOURS = {
+    Verdict.PASSED: "green",
+    Verdict.REPRODUCED: "red",
+    Verdict.UNAVAILABLE: "dim",
+    Verdict.INCOMPLETE: "magenta",
+}
+
+messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+output = Console(markup=False, highlight=False, emoji=False)
+
+
+def _marked(verdict: Verdict, text: str) -> Text:
+    return Text(f"{wording.SIGNS[verdict]} {text}", COLOURS.get(verdict, "yellow"))
+
+
+@contextmanager
+def progress(total: int) -> Iterator[Callable[[Result], None]]:
+    """A line a result, under a live bar when there is a terminal."""
+    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    done = count(1)
+    with Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal) as bar:
+        task = bar.add_task("", total=total)
+
+        def show(result: Result) -> None:
+            cost = "cached" if result.cached else f"{result.duration:.1f} s"
+            line = Text.assemble(
+                f"[{next(done):>{len(str(total))}}/{total}] ",
+                _marked(result.verdict, f"{result.verdict:<11}"),
+                f" {result.case} {result.variant} ",
+                (f"{wording.cell(result)} ({cost})", "dim"),
+            )
+            if result.verdict not in (Verdict.PASSED, Verdict.REPRODUCED):
+                line.append(f"\n    {wording.error(result)}")
+            messages.print(line)
+            bar.advance(task)
+
+        yield show
+
+
+def print_summary(run: Results) -> None:
+    by_case = defaultdict(list)
+    for cell in run.cells:
+        by_case[cell.case].append(cell)
+    table = Table("Case", "Cells", "In this run", "Fixes that pass", box=None, pad_edge=False)
+    table.columns[0].no_wrap = True
+    for slug, cells in by_case.items():
+        conclusion = Conclusion(run.cases[slug], cells)
+        counts = Counter(cell.verdict for cell in cells)
+        tally = Text(" ").join(
+            _marked(verdict, str(counts[verdict])) for verdict in Verdict if counts[verdict]
+        )
+        table.add_row(slug, tally, wording.answer(conclusion), ", ".join(conclusion.working_fixes))
+    for column in table.columns:
+        column.overflow = "fold"
+    output.print(table)
+    totals = Counter(cell.verdict for cell in run.cells)
+    output.print(
+        Text(", ").join(_marked(v, f"{totals[v]} {v}") for v in Verdict if totals[v]), soft_wrap=True
+    )

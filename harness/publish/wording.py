@@ -1,0 +1,57 @@
+"""The words and signs that the table and the terminal share."""
+
+from collections.abc import Mapping
+
+from harness.catalog.symptom import Symptom
+from harness.pythons import minor_of
+from harness.results.conclusions import Conclusion
+from harness.results.schema import Result, Setup, Verdict
+
+MAX_ERROR = 200
+
+SIGNS = {
+    Verdict.PASSED: "✓",
+    Verdict.REPRODUCED: "✗",
+    Verdict.FAILED: "!",
+    Verdict.FLAKY: "~",
+    Verdict.UNBUILDABLE: "⊘",
+    Verdict.UNAVAILABLE: "–",
+    Verdict.INCOMPLETE: "?",
+}
+
+
+def versions(pins: Mapping[str, str]) -> str:
+    return " + ".join(f"{'Python' if name == 'python' else name} {version}" for name, version in pins.items())
+
+
+def setup(side: Setup) -> str:
+    return versions(side.pins | {"python": minor_of(side.python)})
+
+
+def cell(result: Result) -> str:
+    return setup(result) + (f", written by {versions(result.writer.pins)}" if result.writer else "")
+
+
+def error(result: Result, symptoms: tuple[Symptom, ...] = ()) -> str:
+    """One line. Where the message quotes a worker's traceback, its own error is the line that matters."""
+    if not result.error:
+        return ""
+    whole = f"{result.error.type}: {result.error.message}".strip().removesuffix(":")
+    lines = [line.strip() for line in whole.splitlines() if line.strip()]
+    telling = [line for line in lines if any(s.message and s.message in line for s in symptoms)]
+    line = (telling or (lines if "Traceback (most recent call last)" in whole else lines[:1]))[-1]
+    line = line if len(line) <= MAX_ERROR else f"{line[:MAX_ERROR]}…"
+    return f"{line} ({result.note})" if result.note else line
+
+
+def answer(conclusion: Conclusion) -> str:
+    """Speaks only of what ran: an untested release may lie between any two that did."""
+    if not conclusion.columns:
+        return "Not run"
+    if not conclusion.failing:
+        return "Not reproduced on any tested version"
+    if resolved := conclusion.resolved_by:
+        return f"Resolved on {versions(resolved.versions)}"
+    if conclusion.passing:
+        return f"No tested upgrade resolves it; {versions(conclusion.passing[-1].versions)} passes"
+    return "No tested version resolves it"

@@ -1,0 +1,29 @@
+"""The Python minors that Compatrix provisions, and which of them suits a date."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from packaging.version import Version
+
+# Wheels for a new Python take about this long to reach the bottom of a dependency tree.
+SETTLING = timedelta(days=365)
+
+
+def released(python: str) -> date:
+    """Since 3.8 a new minor comes out every October."""
+    minor = Version(python).minor
+    return {6: date(2016, 12, 23), 7: date(2018, 6, 27)}.get(minor) or date(2011 + minor, 10, 15)
+
+
+PYTHONS = tuple(f"3.{minor}" for minor in range(6, 40) if released(f"3.{minor}") <= date.today())
+
+
+def by_fit(pythons: Iterable[str], day: date) -> list[str]:
+    """The newest Python that had settled by `day`, then the older ones, then the newer ones."""
+    ordered = sorted(pythons, key=Version)
+    settled = [python for python in ordered if released(python) + SETTLING <= day]
+    return settled[::-1] + ordered[len(settled) :]
+
+
+def minor_of(version: str) -> str:
+    return ".".join(version.split(".")[:2])

@@ -1,0 +1,1 @@
+"""The engine: cells in, results out."""

@@ -1,0 +1,65 @@
+"""A cell together with the environments that it resolved to."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from harness.environments.base import Environment
+from harness.plan.cell import Cell, Spec
+from harness.replay.runner import HOME_FILES, INSIDE, VARIABLES
+from harness.results.schema import Outcome, Result, Setup
+from harness.store import digest
+
+
+@dataclass(frozen=True)
+class Job:
+    cell: Cell
+    environment: Environment | None = None
+    writer: Environment | None = None
+
+    @property
+    def environments(self) -> list[Environment]:
+        return [environment for environment in (self.environment, self.writer) if environment]
+
+    def cache_key(self, machine: str) -> str | None:
+        """All that can change the verdict, or None if some of that is beyond our sight."""
+        identities = [environment.identity for environment in self.environments]
+        if not identities or None in identities:
+            return None
+        script = self.cell.script
+        return digest(
+            script.hash, script.timeout, script.compiler, self.cell.device, identities, machine, _rules()
+        )
+
+    def result(self, outcome: Outcome, *, cached: bool = False) -> Result:
+        cell = self.cell
+        return Result(
+            case=cell.case,
+            variant=cell.variant,
+            device=cell.device,
+            reported=cell.reported,
+            scripts=cell.script.hash,
+            writer=_setup(cell.writer, self.writer) if cell.writer else None,
+            cached=cached,
+            **dict(_setup(cell.spec, self.environment)),
+            **dict(outcome),
+        )
+
+
+def _setup(spec: Spec, environment: Environment | None) -> Setup:
+    as_of = environment.as_of if environment else spec.as_of
+    return Setup(
+        python=environment.python if environment else spec.pythons[0],
+        pins=dict(spec.pins),
+        packages=environment.packages if environment else {},
+        cutoff="dated" if spec.as_of else "today",
+        as_of=as_of,
+        remedies=environment.remedies if environment else (),
+        latest=spec.latest,
+    )
+
+
+@cache
+def _rules() -> str:
+    """The code that runs and judges a script is an input like any other."""
+    sources = [*INSIDE.rglob("*.py"), *(INSIDE.parent / name for name in ("judge.py", "ending.py"))]
+    return digest([path.read_text() for path in sorted(sources)], VARIABLES, HOME_FILES)

@@ -1,0 +1,1 @@
+"""The schema of results.json, its files, merging, and the conclusions that follow from it."""

@@ -1,0 +1,88 @@
+"""results.json and its evidence on disk: one line a cell, with package lists shared and logs apart."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from harness.errors import InputError
+from harness.results.schema import SCHEMA, Result, Results
+from harness.store import digest, write_atomically
+
+RESULTS = "results.json"
+
+
+def log_path(result: Result) -> str:
+    """Relative to results.json. The same cell keeps the same file from run to run."""
+    case, variant = (re.sub(r"[^\w-]", "-", name) for name in (result.case, result.variant))
+    return f"logs/{case}/{variant}-{digest(result.key)[:10]}.log"
+
+
+def load(path: Path) -> Results:
+    """Reads what `save` wrote, and also a command's own JSON."""
+    hint = "Nothing was changed. Restore the file, or write elsewhere with --out."
+    try:
+        document = json.loads(path.read_bytes())
+        if document["schema"] != SCHEMA:
+            raise InputError(f"{path}: schema {document['schema']} needs another release of Compatrix")
+        for cell in document["cells"]:
+            for side in filter(None, (cell, cell.get("writer"))):
+                if "environment" in side:
+                    side["packages"] = document["environments"][side["environment"]]
+        results = Results.model_validate(document)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}:{error.lineno}: not valid JSON: {error.msg}", hint=hint) from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}", hint=hint) from None
+    except (KeyError, TypeError, AttributeError, UnicodeError) as error:
+        raise InputError(f"{path}: not a results file ({type(error).__name__}: {error})", hint=hint) from None
+    return results.model_copy(update={"cells": [_with_log(cell, path.parent) for cell in results.cells]})
+
+
+def load_published(folder: Path) -> Results:
+    return load(folder / RESULTS) if (folder / RESULTS).exists() else Results()
+
+
+def save(results: Results, folder: Path, *, replacing: Results) -> None:
+    environments: dict[str, dict[str, str]] = {}
+    cells = [_stored(result, environments) for result in results.cells]
+    save_logs(results, folder)
+    for gone in set(map(log_path, replacing.cells)) - {log_path(r) for r in results.cells if r.log}:
+        (folder / gone).unlink(missing_ok=True)
+    cases = json.dumps(results.model_dump(mode="json", include={"cases"})["cases"], indent=1)
+    package_lines = ",\n".join(f'"{name}": {json.dumps(environments[name])}' for name in sorted(environments))
+    cell_lines = ",\n".join(map(json.dumps, cells))
+    write_atomically(
+        folder / RESULTS,
+        f'{{"schema": {SCHEMA},\n"cases": {cases},\n"cells": [\n{cell_lines}\n],\n'
+        f'"environments": {{\n{package_lines}\n}}}}\n',
+    )
+
+
+def save_logs(results: Results, folder: Path) -> None:
+    for result in results.cells:
+        path = folder / log_path(result)
+        if result.log and not (path.exists() and path.read_bytes() == result.log.encode()):
+            write_atomically(path, result.log)
+
+
+def _with_log(result: Result, folder: Path) -> Result:
+    path = folder / log_path(result)
+    if result.log or not path.is_file():
+        return result
+    return result.model_copy(update={"log": path.read_text(encoding="utf-8", errors="replace")})
+
+
+def _stored(result: Result, environments: dict[str, dict[str, str]]) -> dict[str, Any]:
+    # Whether one run had a verdict in its cache is no fact about the cell, and would only make diffs.
+    cell = result.model_dump(mode="json", exclude={"log"}) | {"cached": False}
+    for side in filter(None, (cell, cell["writer"])):
+        packages = side.pop("packages")
+        side["environment"] = digest(side["python"], packages)
+        environments[side["environment"]] = packages
+    return cell

@@ -1,0 +1,27 @@
+"""Copy what the table needs from the catalog into the results, so that publishing needs nothing else."""
+
+from harness.catalog.folder import Case, names
+from harness.catalog.matrix import Matrix
+from harness.results.schema import CaseRecord, VariantRecord
+
+
+def case_record(case: Case, matrix: Matrix) -> CaseRecord:
+    about = case.about
+    return CaseRecord(
+        title=about.title,
+        source=about.source,
+        cause=about.cause,
+        emulates=about.emulates,
+        reconstructs=about.reconstructs,
+        symptoms=about.symptoms,
+        reported=about.reported,
+        writer_pins=about.writer.pins if about.writer else None,
+        varies={name: tuple(dict.fromkeys(matrix.names_of(name))) for name in names(about.varies)},
+        devices=about.devices,
+        variants={
+            variant.name: VariantRecord(
+                kind=variant.kind, summary=variant.about.summary, scripts=variant.script.hash
+            )
+            for variant in case.variants
+        },
+    )

@@ -1,0 +1,139 @@
+"""The shape of results.json, and of every command's JSON."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Literal, Self
+
+from packaging.version import Version
+from pydantic import BaseModel, Field
+
+from harness.catalog.case import Kind, Reported, Source
+from harness.catalog.fields import Device, ExactVersion
+from harness.catalog.symptom import Symptom
+from harness.pythons import minor_of
+
+SCHEMA = 1
+
+Pins = tuple[tuple[str, Version], ...]
+CellKey = tuple[str, str, Pins, Pins, str, str, Version]
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    REPRODUCED = "reproduced"
+    FAILED = "failed"
+    FLAKY = "flaky"
+    UNBUILDABLE = "unbuildable"
+    UNAVAILABLE = "unavailable"
+    INCOMPLETE = "incomplete"
+
+    @property
+    def is_real(self) -> bool:
+        """Does it say something about the versions, rather than about this machine or this run?"""
+        return self not in (Verdict.UNAVAILABLE, Verdict.INCOMPLETE)
+
+
+class Error(BaseModel, frozen=True):
+    type: str
+    message: str
+
+
+class Outcome(BaseModel, frozen=True):
+    """What happened in one replay."""
+
+    verdict: Verdict
+    error: Error | None = None
+    note: str | None = None
+    duration: float = 0
+    date: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    sandbox: str = ""
+    isolation: str = ""
+    gpu: str | None = None
+    log: str = ""
+
+    def annotated(self, note: str) -> Self:
+        return self.model_copy(update={"note": ", ".join(filter(None, [self.note, note]))})
+
+
+class Setup(BaseModel, frozen=True):
+    """What was installed."""
+
+    python: ExactVersion
+    pins: dict[str, ExactVersion]
+    packages: dict[str, str] = Field(default_factory=dict)
+    cutoff: Literal["dated", "today"] = "dated"
+    as_of: datetime | None = None
+    remedies: tuple[str, ...] = ()
+    latest: bool = False
+
+    @property
+    def ordered_pins(self) -> Pins:
+        return tuple((name, Version(version)) for name, version in sorted(self.pins.items()))
+
+
+class Subject(BaseModel, frozen=True):
+    case: str
+    variant: str
+    device: Device
+
+
+class Result(Outcome, Setup, Subject, frozen=True):
+    writer: Setup | None = None
+    reported: bool = False
+    scripts: str = ""
+    cached: bool = False
+
+    @property
+    def key(self) -> CellKey:
+        """Identifies the cell, and orders it. The Python comes last."""
+        writer = self.writer.ordered_pins if self.writer else ()
+        python = Version(minor_of(self.python))
+        return (self.case, self.device, self.ordered_pins, writer, self.cutoff, self.variant, python)
+
+    @property
+    def lineage(self) -> tuple[object, ...] | None:
+        """The same for each newest-release cell and the one that it succeeds."""
+        if not (self.latest or (self.writer and self.writer.latest)):
+            return None
+        sides = [side and (side.latest or side.ordered_pins) for side in (self, self.writer)]
+        return (self.case, self.device, self.variant, self.cutoff, *sides)
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(**{name: getattr(self, name) for name in Outcome.model_fields})
+
+
+class VariantRecord(BaseModel, frozen=True):
+    kind: Kind
+    summary: str
+    # The hash of the scripts as they now stand: a result with another is stale.
+    scripts: str
+
+
+class CaseRecord(BaseModel, frozen=True):
+    """All that the table says of a case besides its cells."""
+
+    title: str
+    source: Source
+    cause: str
+    emulates: str | None
+    reconstructs: str | None
+    symptoms: tuple[Symptom, ...]
+    reported: Reported
+    writer_pins: dict[str, str] | None
+    # Each varied library, with the package names that it goes by.
+    varies: dict[str, tuple[str, ...]]
+    devices: tuple[Device, ...]
+    variants: dict[str, VariantRecord]
+
+
+class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):
+    version: Literal[1] = Field(1, alias="schema")
+    cases: dict[str, CaseRecord] = Field(default_factory=dict)
+    cells: list[Result] = Field(default_factory=list)
+
+    def is_stale(self, result: Result) -> bool:
+        """Has its script changed since, or left the catalog?"""
+        case = self.cases.get(result.case)
+        variant = case and case.variants.get(result.variant)
+        return not variant or variant.scripts != result.scripts

@@ -1,0 +1,1 @@
+"""Where a command runs: one Protocol, with Docker and local implementations."""

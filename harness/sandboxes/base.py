@@ -1,0 +1,52 @@
+"""What a sandbox is asked to do."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
+# Always resolves, and says nothing about the machine.
+HOSTNAME = "localhost"
+
+
+@dataclass(frozen=True)
+class Command:
+    """Paths are the same inside and outside. Nothing is inherited: no variable, no folder, no network."""
+
+    argv: Sequence[str | Path]
+    # The working folder; always writable.
+    folder: Path
+    timeout: float
+    variables: Mapping[str, str] = field(default_factory=dict)
+    readable: Sequence[Path] = ()
+    writable: Sequence[Path] = ()
+    network: bool = False
+    gpu: bool = False
+
+    def mounts(self) -> list[tuple[Path, bool]]:
+        """Each path and whether it is writable, parents first."""
+        modes = dict.fromkeys(self.readable, False) | dict.fromkeys((*self.writable, self.folder), True)
+        return sorted(modes.items())
+
+
+@dataclass(frozen=True)
+class Finished:
+    # None if it ran out of time.
+    status: int | None
+    output: str
+
+
+class Sandbox(Protocol):
+    name: str
+    isolation: str
+    # Changes whenever the system under the environments does.
+    fingerprint: str
+    # Whether it brings a known C++ compiler of its own.
+    has_compiler: bool
+
+    def run(self, command: Command) -> Finished:
+        """Raises Incomplete if the sandbox itself fails, or has been stopped."""
+
+    def stop(self) -> None:
+        """End every running command, and refuse new ones."""

@@ -1,0 +1,81 @@
+"""A plain process tree: for our own tools, and for replays where the kernel refuses namespaces."""
+
+import os
+import platform
+import signal
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from harness.errors import Incomplete
+from harness.sandboxes.base import SYSTEM_PATH, Command, Finished
+from harness.store import digest
+
+MAX_OUTPUT_BYTES = 1_000_000
+SECONDS_TO_TIDY = 5
+
+
+class ProcessSandbox:
+    name = "local"
+    isolation = "none"
+    has_compiler = False
+
+    def __init__(self) -> None:
+        self.fingerprint = digest(self.isolation, platform.machine(), platform.libc_ver())
+        self._running: set[int] = set()
+        self._stopped = False
+
+    def run(self, command: Command) -> Finished:
+        # Short on purpose: libraries put Unix sockets there, whose paths end at 107 bytes.
+        with tempfile.TemporaryDirectory(prefix="cx", dir="/tmp", ignore_cleanup_errors=True) as private:
+            return self._spawn(command.argv, command, private)
+
+    def stop(self) -> None:
+        self._stopped = True
+        for group in list(self._running):
+            _signal(group, signal.SIGTERM)
+
+    def _spawn(self, argv: Sequence[str | Path], command: Command, temporary: str) -> Finished:
+        self._refuse_if_stopped()
+        with (
+            tempfile.TemporaryFile() as output,
+            subprocess.Popen(
+                argv,
+                cwd=command.folder,
+                env={"PATH": SYSTEM_PATH, "TMPDIR": temporary, **command.variables},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            ) as process,
+        ):
+            self._running.add(process.pid)
+            try:
+                self._refuse_if_stopped()
+                status = process.wait(command.timeout)
+            except subprocess.TimeoutExpired:
+                status = None
+            finally:
+                _end(process)
+                self._running.discard(process.pid)
+            self._refuse_if_stopped()
+            output.seek(max(0, output.seek(0, os.SEEK_END) - MAX_OUTPUT_BYTES))
+            return Finished(status, output.read().decode(errors="replace"))
+
+    def _refuse_if_stopped(self) -> None:
+        if self._stopped:
+            raise Incomplete("interrupted")
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    _signal(process.pid, signal.SIGTERM)
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(SECONDS_TO_TIDY)
+    _signal(process.pid, signal.SIGKILL)
+
+
+def _signal(group: int, number: signal.Signals) -> None:
+    with suppress(ProcessLookupError):
+        os.killpg(group, number)

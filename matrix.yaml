@@ -1,0 +1,32 @@
+# The versions that the full profile runs, and that companions are chosen from. See docs/catalog.md.
+python: [3.8, 3.9, 3.10, 3.11, 3.12, 3.13, 3.14]
+
+libraries:
+  ray:
+    versions: [0.6.0, 0.8.5, 1.3.0, 1.13.0, 2.0.0, 2.6.2, 2.20.0, 2.44.1, latest]
+  torch:
+    # Few on purpose: each is 2 to 6 GB.
+    versions: [1.8.1, 1.11.0, 1.12.1, 1.13.1, 2.6.0, latest]
+  tensorflow:
+    versions: [1.12.0, 2.2.0, 2.5.0, 2.13.0, 2.16.1, latest]
+    packages:
+      cpu: [tensorflow-cpu, tensorflow]
+  pytorch-lightning:
+    versions: [1.6.5, 1.9.5, 2.2.5, latest]
+  pystan:
+    versions: [2.19.1.1, 3.0.2, 3.1.1, 3.7.0, 3.10.0, latest]
+  tensorflow-datasets:
+    versions: [3.1.0, 3.2.0, 3.2.1, 4.0.1, 4.4.0, latest]
+  fastai:
+    versions: [2.7.10, 2.7.19, latest]
+  neo4j:
+    versions: [1.7.6, 4.4.0, 5.11.0, latest]
+  pyzmq:
+    versions: [minors since 24.0]
+  torchio:
+    versions: [0.18.77, 0.18.86, 0.20.23, latest]
+
+# Where to run, and which scripts: all of them, or the main ones (the failing scripts and the best fix).
+profiles:
+  quick: {reported: all, boundaries: main, newest: main}
+  full: {reported: all, boundaries: all, newest: all, listed: all}
