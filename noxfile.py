@@ -44,6 +44,12 @@ def report(session: nox.Session) -> None:
 
 
 @nox.session
+def image(session: nox.Session) -> None:
+    """Make the Docker base image."""
+    compatrix(session, "image")
+
+
+@nox.session
 def tests(session: nox.Session) -> None:
     """Run the test suite."""
     install(session, ".[test]")

@@ -9,8 +9,10 @@ from pathlib import Path
 from harness.errors import Incomplete
 from harness.store import Store, digest
 
-# Newer compilers reject the C++ of old releases. The base image has the same major version.
+# Newer compilers reject the C++ of old releases.
 COMPILER = "gxx=12"
+# What old releases assume of a system: a recent libstdc++, the old libcrypt, and ps, free and vmstat.
+SYSTEM = ("libstdcxx", "libxcrypt", "procps-ng")
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,12 @@ class Interpreter:
 
 def interpreter(store: Store, minor: str) -> Interpreter:
     def build(prefix: Path) -> None:
-        # Wheels expect a newer libstdc++ than old systems have, and 3.6 links to a libcrypt that new ones lack.
-        _install(store, prefix, f"python={minor}", "libstdcxx", *(["libxcrypt"] if minor == "3.6" else []))
-        library = prefix / f"lib/python{minor}"
-        compileall = [prefix / "bin/python", "-I", "-m", "compileall", "-qq", "-x", "/tests?/", library]
+        _install(store, prefix, f"python={minor}", *SYSTEM)
+        library = f"{prefix}/lib/python{minor}"
+        compileall = [f"{prefix}/bin/python", "-I", "-m", "compileall", "-qq", "-x", "/tests?/", library]
         subprocess.run(compileall, check=False, capture_output=True)
 
-    prefix = store.build_once("programs", f"python-{minor}", build)
+    prefix = store.build_once("programs", f"python-{minor}-{digest(SYSTEM)[:6]}", build)
     builds = sorted(path.stem for path in prefix.glob("conda-meta/*.json"))
     version = next(name.split("-")[1] for name in builds if name.startswith(f"python-{minor}."))
     return Interpreter(prefix, version, digest(builds))

@@ -13,7 +13,7 @@ from harness.catalog.yaml_file import nearest
 from harness.environments.existing import ExistingEnvironment
 from harness.environments.stored import StoredEnvironments
 from harness.environments.uv import Uv
-from harness.errors import InputError
+from harness.errors import Incomplete, InputError
 from harness.index.client import Index
 from harness.index.settings import IndexSettings
 from harness.plan.cell import Plan
@@ -94,6 +94,8 @@ class MatrixRun:
         if self._existing:
             return Preview({}, environments=1, download_bytes=0)
         cells = self.plan.cells
+        for outage in filter(None, (cell.obstacle for cell in cells)):
+            raise outage
         with self._open_sandbox() as sandbox:
             return preview(cells, self._stored(sandbox), self._jobs)
 
@@ -112,7 +114,11 @@ class MatrixRun:
         records = {slug: case_record(case, self.project.matrix) for slug, case in self.project.cases.items()}
         run = Results(cases=records, cells=sorted(results, key=lambda result: result.key))
         if self.folder:
-            self._publish(run, self.folder)
+            # What stands in for a case that could not be planned is no cell of the matrix.
+            planned = [
+                r for cell, r in zip(cells, results, strict=True) if not isinstance(cell.obstacle, Incomplete)
+            ]
+            self._publish(Results(cases=records, cells=planned), self.folder)
         return Finding(run, [(result, why) for result in run.cells if (why := baseline.surprise(result))])
 
     def _publish(self, run: Results, folder: Path) -> None:

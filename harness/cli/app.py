@@ -97,10 +97,10 @@ def image(
         ),
     ] = None,
 ) -> None:
-    """Make the Docker base image. COMPATRIX_IMAGE names it."""
+    """Build the Docker base image if it is missing, or import it. COMPATRIX_IMAGE names it."""
     from harness.sandboxes.image import make_image
 
-    print(f"Made {make_image(rootfs)}")
+    print(f"The base image is {make_image(rootfs)}")
 
 
 def main() -> None:

@@ -16,6 +16,8 @@ class Environment:
     packages: dict[str, str]
     # What a sandbox must show for the interpreter to work.
     folders: tuple[Path, ...]
+    # The start of its PATH.
+    programs: tuple[Path, ...]
     # None if the contents can change behind our back, so that no verdict is cached.
     identity: str | None
     as_of: datetime | None = None

@@ -46,7 +46,7 @@ def _compiled(
     def compile_into(target: Path) -> None:
         with store.scratch() as folder:
             (folder / "modules.json").write_text(json.dumps(list(modules)))
-            argv = [python.executable, "-I", "-S", COMPILE, site, target, "modules.json"]
+            argv: list[str | Path] = [python.executable, "-I", "-S", COMPILE, site, target, "modules.json"]
             finished = host.run(Command(argv, folder, COMPILE_SECONDS, {"LANG": "C.UTF-8"}))
         if finished.status != 0:
             raise Incomplete("compiling bytecode failed", log=finished.output)

@@ -32,6 +32,7 @@ class ExistingEnvironment:
             # The first on the path is the one that is imported.
             packages=dict(sorted({canonicalize_name(n): v for n, v in reversed(facts["packages"])}.items())),
             folders=tuple(sorted(filter(_may_be_shown, folders))),
+            programs=(Path(facts["executable"]).parent,),
             identity=None,
             variables=variables,
         )

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 class Package(BaseModel, frozen=True):
     version: str
-    # Tells downloads apart: one wheel can serve many Pythons.
-    file: str
+    # Two indexes can hold different files under one name and version.
+    checksum: str
     size: int
     from_source: bool
 
@@ -23,5 +23,6 @@ class Lock(BaseModel, frozen=True):
     def versions(self) -> dict[str, str]:
         return {name: package.version for name, package in sorted(self.packages.items())}
 
-    def requirements(self, *, from_source: bool) -> list[str]:
-        return [f"{name}=={p.version}" for name, p in self.packages.items() if p.from_source == from_source]
+    @property
+    def wheels(self) -> list[str]:
+        return [f"{name}=={p.version}" for name, p in self.packages.items() if not p.from_source]

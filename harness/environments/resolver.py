@@ -12,13 +12,14 @@ from harness import conda
 from harness.environments.lock import Lock, Package
 from harness.environments.metadata import repaired_metadata
 from harness.environments.uv import Uv, cutoff_settings
-from harness.errors import Unbuildable
+from harness.errors import Incomplete, Unbuildable
 from harness.index.client import Index
 from harness.index.release import Release
 from harness.plan.cell import Spec
 from harness.plan.points import GRACE
 
 INVALID_METADATA = re.compile(r"Metadata for `([^`]+)` \(v([^)]+)\) could not be parsed")
+NOT_FOUND = re.compile(r"([\w.-]+)(?:\[\S*\])? was not found in the package registry")
 WITHOUT_WHEEL = re.compile(r"(?:only found wheels for|Failed to (?:download and )?build) `([\w.-]+)")
 
 
@@ -83,6 +84,10 @@ class Attempt:
         return self.uv.resolve(conda.interpreter(self.uv.store, self.python), requirements, settings)
 
     def _remedy(self, log: str) -> bool:
+        # uv takes some refusals for a missing package. Asking again raises if the index is at fault.
+        for name in NOT_FOUND.findall(log):
+            if self.index.fetch(name):
+                raise Incomplete(f"the package index has {name}, but did not give it to uv", log=log)
         if self.as_of is None:
             return False
         if any(self._repair(name, version) for name, version in INVALID_METADATA.findall(log)):

@@ -32,17 +32,23 @@ class StoredEnvironments:
         python = conda.interpreter(self.store, lock.python)
         identity = self._identity(lock)
         root = self.store.root / "environments" / identity
-        folders = (root, python.prefix)
         return Environment(
-            root / "bin/python", python.version, lock.versions, folders, identity, lock.as_of, lock.remedies
+            executable=root / "bin/python",
+            python=python.version,
+            packages=lock.versions,
+            folders=(root, python.prefix),
+            programs=(root / "bin", python.prefix / "bin"),
+            identity=identity,
+            as_of=lock.as_of,
+            remedies=lock.remedies,
         )
 
     def install(self, spec: Spec) -> None:
         lock = self._lock(spec)
         self.store.build_once("environments", self._identity(lock), lambda root: self._assemble(lock, root))
 
-    def compiler(self) -> Path | None:
-        return self.uv.compiler()
+    def compiler(self) -> Path:
+        return conda.compiler(self.store)
 
     def stop(self) -> None:
         self.uv.host.stop()
@@ -52,10 +58,10 @@ class StoredEnvironments:
         return self._recall(spec) or resolve(spec, self.index, self.uv, prove=lambda _: None)
 
     def downloaded(self) -> set[str]:
-        """The files that went into the store's environments."""
+        """The checksums of the files that went into the store's environments."""
         folder = self.store.folder("environments")
         kept = (Lock.model_validate_json(path.read_bytes()) for path in folder.glob("*/lock.json"))
-        return {package.file for lock in kept for package in lock.packages.values()}
+        return {package.checksum for lock in kept for package in lock.packages.values()}
 
     def _key(self, spec: Spec) -> str:
         return digest(RULES, spec.requirements, spec.pythons, spec.as_of, self.index.identity)
@@ -77,28 +83,32 @@ class StoredEnvironments:
 
     def _identity(self, lock: Lock) -> str:
         python = conda.interpreter(self.store, lock.python)
-        builds = [self._build_key(lock, requirement) for requirement in lock.requirements(from_source=True)]
-        return digest(python.identity, lock.versions, builds)
+        contents = {
+            name: self._build_key(lock, name) if package.from_source else package.checksum
+            for name, package in lock.packages.items()
+        }
+        return digest(python.identity, contents)
 
-    def _build_key(self, lock: Lock, requirement: str) -> str:
+    def _build_key(self, lock: Lock, name: str) -> str:
         """A source build depends on the tools of its era and on the system that ran them."""
         era = lock.as_of.year if lock.as_of else datetime.now(UTC).date()
-        return digest(requirement, lock.python, era, self.uv.sandbox.fingerprint)
+        return digest(lock.packages[name].checksum, lock.python, era, self.uv.sandbox.fingerprint)
 
     def _build_sources(self, lock: Lock) -> list[Path]:
-        return [self._build_source(lock, requirement) for requirement in lock.requirements(from_source=True)]
+        return [self._build_source(lock, name) for name, p in lock.packages.items() if p.from_source]
 
-    def _build_source(self, lock: Lock, requirement: str) -> Path:
+    def _build_source(self, lock: Lock, name: str) -> Path:
         def build(target: Path) -> None:
-            settings = cutoff_settings(lock.as_of, exempt=[requirement.partition("==")[0]])
+            settings = cutoff_settings(lock.as_of, exempt=[name])
+            requirement = f"{name}=={lock.packages[name].version}"
             self.uv.build(conda.interpreter(self.store, lock.python), requirement, settings, target)
 
-        return self.store.build_once("source-builds", self._build_key(lock, requirement), build)
+        return self.store.build_once("source-builds", self._build_key(lock, name), build)
 
     def _assemble(self, lock: Lock, root: Path) -> None:
         python = conda.interpreter(self.store, lock.python)
         site = root / f"lib/python{lock.python}/site-packages"
-        self.uv.install_wheels(python, lock.requirements(from_source=False), root)
+        self.uv.install_wheels(python, lock.wheels, root)
         for build in self._build_sources(lock):
             link_tree(build, site)
         add_bytecode(self.store, self.uv.host, python, site)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import tomli_w
 from packaging.version import Version
@@ -19,7 +18,7 @@ from harness.errors import Incomplete, Unbuildable
 from harness.index.settings import IndexSettings
 from harness.sandboxes.base import SYSTEM_PATH, Command, Finished, Sandbox
 from harness.sandboxes.process import ProcessSandbox
-from harness.store import Store
+from harness.store import Store, digest
 
 BUILD_SECONDS = 600
 DOWNLOAD_SECONDS = 3600
@@ -28,10 +27,11 @@ OLDEST_SETUPTOOLS = datetime(2019, 2, 7, tzinfo=UTC)
 IMAGE_GLIBC = Version("2.36")
 
 OUR_FAULT = re.compile(
-    r"Failed to fetch|error sending request|could not be queried|lack of valid authentication"
+    r"Failed to fetch|error sending request|could not be queried|valid authentication|missing an upload date"
     r"|No space left on device|Cannot allocate memory|Killed signal|signal: 9"
     r"|(?:gcc|g\+\+|\bcc|c\+\+|gfortran|cargo|rustc|make)'?: (?:No such file|(?:command )?not found)"
-    r"|can't find Rust compiler|Unknown compiler|Temporary failure in name resolution|Name or service not known"
+    r"|can't find Rust compiler|Unknown compiler"
+    r"|Temporary failure in name resolution|Name or service not known"
 )
 VERSIONS_FAULT = re.compile(r"No solution found|build backend returned an error")
 
@@ -57,9 +57,6 @@ class Uv:
     sandbox: Sandbox
     host: ProcessSandbox = field(default_factory=ProcessSandbox)
 
-    def compiler(self) -> Path | None:
-        return None if self.sandbox.has_compiler else conda.compiler(self.store)
-
     def resolve(
         self, python: conda.Interpreter, requirements: Sequence[str], settings: Settings
     ) -> dict[str, Package]:
@@ -67,8 +64,9 @@ class Uv:
             (folder / "requirements.in").write_text("\n".join(requirements))
             arguments = ["pip", "compile", "requirements.in", "--output-file", "pylock.toml", "--quiet"]
             finished = self._sandboxed(arguments, python, folder, settings)
-            if "build backend" in finished.output and (compiler := self.compiler()):
-                finished = self._sandboxed(arguments, python, folder, settings, compiler)
+            # The compiler is large, and only a few source releases need it to tell their dependencies.
+            if "build backend" in finished.output:
+                finished = self._sandboxed(arguments, python, folder, settings, conda.compiler(self.store))
             _check(finished, "resolving")
             locked = tomllib.loads((folder / "pylock.toml").read_text()).get("packages", [])
         return {entry["name"]: _package(entry) for entry in locked}
@@ -76,7 +74,9 @@ class Uv:
     def build(self, python: conda.Interpreter, requirement: str, settings: Settings, target: Path) -> None:
         with self.store.scratch() as folder:
             arguments = ["pip", "install", requirement, "--no-deps", "--link-mode=copy", f"--target={target}"]
-            finished = self._sandboxed(arguments, python, folder, settings, self.compiler(), [target])
+            finished = self._sandboxed(
+                arguments, python, folder, settings, conda.compiler(self.store), [target]
+            )
         _check(finished, f"building {requirement}")
 
     def install_wheels(self, python: conda.Interpreter, requirements: Sequence[str], target: Path) -> None:
@@ -129,9 +129,9 @@ class Uv:
 
 def _package(entry: dict[str, Any]) -> Package:
     download = (entry.get("wheels") or [entry["sdist"]])[0]
-    file = Path(urlsplit(download.get("url") or download["path"]).path).name
+    checksum = digest(download.get("hashes") or download.get("url"))
     size = download.get("size", 0)
-    return Package(version=entry["version"], file=file, size=size, from_source="wheels" not in entry)
+    return Package(version=entry["version"], checksum=checksum, size=size, from_source="wheels" not in entry)
 
 
 def _check(finished: Finished, doing: str) -> None:

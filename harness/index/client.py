@@ -25,6 +25,8 @@ class Index:
     store: Store
     settings: IndexSettings
     _seen: dict[str, list[Release]] = field(default_factory=dict)
+    # Waiting out one failure is enough.
+    _outage: Incomplete | None = None
 
     @property
     def identity(self) -> str:
@@ -36,18 +38,26 @@ class Index:
             self._seen[package] = self._load(package)
         return self._seen[package]
 
-    def _load(self, package: str) -> list[Release]:
-        key = f"{package}-{self.identity}"
-        kept = self.store.recall("index", key, Listing)
-        if kept and kept.releases and time.time() - kept.fetched < FRESH_SECONDS:
-            return kept.releases
+    def fetch(self, package: str) -> list[Release]:
+        """What the index says right now."""
         from harness.index.simple_api import fetch_releases  # Slow to import, and a warm run needs none.
 
-        try:
-            releases = fetch_releases(self.settings, package)
-        except Incomplete:
-            if kept:
-                return kept.releases
-            raise
-        self.store.remember("index", key, Listing(fetched=time.time(), releases=releases))
+        releases = fetch_releases(self.settings, package)
+        self.store.remember("index", self._key(package), Listing(fetched=time.time(), releases=releases))
         return releases
+
+    def _key(self, package: str) -> str:
+        return f"{package}-{self.identity}"
+
+    def _load(self, package: str) -> list[Release]:
+        kept = self.store.recall("index", self._key(package), Listing)
+        if kept and kept.releases and time.time() - kept.fetched < FRESH_SECONDS:
+            return kept.releases
+        if self._outage is None:
+            try:
+                return self.fetch(package)
+            except Incomplete as error:
+                self._outage = error
+        if kept:
+            return kept.releases
+        raise self._outage

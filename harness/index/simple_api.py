@@ -1,5 +1,6 @@
 """Talk to a package index through the simple repository API."""
 
+import fnmatch
 import io
 import zipfile
 from collections import defaultdict
@@ -39,7 +40,7 @@ def fetch_metadata(settings: IndexSettings, package: str, version: str) -> bytes
         response = session.get(wheels[0].url, timeout=TIMEOUT_SECONDS)
         response.raise_for_status()
     with zipfile.ZipFile(io.BytesIO(response.content)) as archive:
-        return next(zipfile.Path(archive).glob("*.dist-info/METADATA")).read_bytes()
+        return archive.read(min(fnmatch.filter(archive.namelist(), "*.dist-info/METADATA"), key=len))
 
 
 @contextmanager

@@ -55,11 +55,12 @@ class Axes:
                 for position, version in enumerate(self.about.boundaries.get(library, ()))
             ]
         else:
-            # The latest has a place of its own, beside the latest of its companions.
-            releases = [r for r in self.versions.listed(library) if r is not self.versions.latest(library)]
+            releases = self.versions.listed(library)
         for release in releases:
             chosen = {name: self._companion(name, release) for name in self._pinned if name != library}
-            yield Point(place, {library: release} | chosen, preferred_python=self.about.reported.python)
+            # The latest takes the Python of its day, as it does among the newest, and so shares that cell.
+            python = None if release is self.versions.latest(library) else self.about.reported.python
+            yield Point(place, {library: release} | chosen, preferred_python=python)
 
     def _along_python(self, place: Place) -> Iterator[Point]:
         pythons = (

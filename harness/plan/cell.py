@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal
 
 from harness.catalog.fields import Device
 from harness.catalog.folder import Script
+from harness.errors import CompatrixError
+
+# How dependencies were chosen: as of a date, as pip would today, or by whoever made an existing environment.
+Cutoff = Literal["dated", "today", "existing"]
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,7 @@ class Spec:
     # Best first. The others are tried if the dependencies do not suit it.
     pythons: tuple[str, ...]
     as_of: datetime | None
+    cutoff: Cutoff = "dated"
     latest: bool = field(default=False, compare=False)
     # Bytes in the pinned wheels: a guess at the cost.
     weight: int = field(default=0, compare=False)
@@ -31,7 +37,7 @@ class Cell:
     writer: Spec | None = None
     reported: bool = False
     # Why it cannot run here, where the plan already knows.
-    obstacle: str | None = None
+    obstacle: CompatrixError | None = None
 
     @property
     def specs(self) -> tuple[Spec, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from harness.catalog.fields import Device
 from harness.catalog.folder import Case
 from harness.catalog.matrix import Matrix
+from harness.errors import Unavailable
 from harness.plan.cell import Cell, Plan, Spec
 from harness.plan.needs import PYTHON, Needs
 from harness.plan.planner import wrong_device
@@ -30,8 +31,9 @@ def plan_existing(
             if missing:
                 obstacle = f"this environment has no {', '.join(missing)}"
             pins = tuple(sorted((name, installed[name]) for name in providers.values() if name))
-            spec = Spec(pins, requirements=(), pythons=(minor_of(python),), as_of=None)
-            plan.cells.append(Cell(case.slug, variant.name, device, variant.script, spec, obstacle=obstacle))
+            spec = Spec(pins, requirements=(), pythons=(minor_of(python),), as_of=None, cutoff="existing")
+            refusal = Unavailable(obstacle) if obstacle else None
+            plan.cells.append(Cell(case.slug, variant.name, device, variant.script, spec, obstacle=refusal))
     return plan
 
 

@@ -1,5 +1,6 @@
 """Progress and the closing table. Everything is printed as text: no title or error is read as markup."""
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,7 +23,7 @@ COLOURS = {
 }
 
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-output = Console(markup=False, highlight=False, emoji=False)
+output = Console(width=None if sys.stdout.isatty() else 140, markup=False, highlight=False, emoji=False)
 
 
 def _marked(verdict: Verdict, text: str) -> Text:
@@ -57,7 +58,7 @@ def print_summary(run: Results) -> None:
     by_case = defaultdict(list)
     for cell in run.cells:
         by_case[cell.case].append(cell)
-    table = Table("Case", "Cells", "In this run", "Fixes that pass", box=None, pad_edge=False)
+    table = Table("Case", "Cells", "In this run", box=None, pad_edge=False)
     table.columns[0].no_wrap = True
     for slug, cells in by_case.items():
         conclusion = Conclusion(run.cases[slug], cells)
@@ -65,9 +66,11 @@ def print_summary(run: Results) -> None:
         tally = Text(" ").join(
             _marked(verdict, str(counts[verdict])) for verdict in Verdict if counts[verdict]
         )
-        table.add_row(slug, tally, wording.answer(conclusion), ", ".join(conclusion.working_fixes))
-    for column in table.columns:
-        column.overflow = "fold"
+        fixes = (
+            f"\nFixes that pass: {', '.join(conclusion.working_fixes)}" if conclusion.working_fixes else ""
+        )
+        table.add_row(slug, tally, wording.answer(conclusion) + fixes)
+    table.columns[-1].overflow = "fold"
     output.print(table)
     totals = Counter(cell.verdict for cell in run.cells)
     output.print(

@@ -39,19 +39,26 @@ def error(result: Result, symptoms: tuple[Symptom, ...] = ()) -> str:
     whole = f"{result.error.type}: {result.error.message}".strip().removesuffix(":")
     lines = [line.strip() for line in whole.splitlines() if line.strip()]
     telling = [line for line in lines if any(s.message and s.message in line for s in symptoms)]
-    line = (telling or (lines if "Traceback (most recent call last)" in whole else lines[:1]))[-1]
+    line = (telling or (lines if '  File "' in whole else lines[:1]))[-1]
     line = line if len(line) <= MAX_ERROR else f"{line[:MAX_ERROR]}…"
     return f"{line} ({result.note})" if result.note else line
 
 
 def answer(conclusion: Conclusion) -> str:
     """Speaks only of what ran: an untested release may lie between any two that did."""
+    failing, passing = conclusion.failing, conclusion.passing
     if not conclusion.columns:
         return "Not run"
-    if not conclusion.failing:
+    if not failing and not passing:
+        return "No conclusion: it neither passed nor reproduced"
+    if len(conclusion.columns) == 1:
+        tested = versions(conclusion.columns[0].versions) or "the one environment tested"
+        return f"{'Reproduced' if failing else 'Not reproduced'} on {tested}"
+    if not failing:
         return "Not reproduced on any tested version"
     if resolved := conclusion.resolved_by:
-        return f"Resolved on {versions(resolved.versions)}"
-    if conclusion.passing:
-        return f"No tested upgrade resolves it; {versions(conclusion.passing[-1].versions)} passes"
+        return f"Resolved on {versions(resolved.versions | conclusion.also_moved(resolved))}"
+    if passing:
+        older = passing[-1].versions | conclusion.also_moved(passing[-1])
+        return f"No tested upgrade resolves it; {versions(older)} passes"
     return "No tested version resolves it"

@@ -60,6 +60,10 @@ class Engine:
     ) -> list[tuple[Job, Result]]:
         """Environments are built in one pool while cells replay in another. Returns the doubtful results."""
         doubtful = []
+
+        def run(job: Job) -> list[Step]:
+            return [(job, self._run(job))]
+
         steps: SimpleQueue[Future[list[Step]]] = SimpleQueue()
         builders, replayers = ThreadPoolExecutor(self.jobs), ThreadPoolExecutor(self.jobs)
         try:
@@ -69,9 +73,7 @@ class Engine:
             while remaining:
                 for job, result in steps.get().result():
                     if result is None:
-                        replayers.submit(lambda job: [(job, self._run(job))], job).add_done_callback(
-                            steps.put
-                        )
+                        replayers.submit(run, job).add_done_callback(steps.put)
                         continue
                     remaining -= 1
                     if self._is_doubtful(job, result):
@@ -92,6 +94,8 @@ class Engine:
         specs = group[0].specs
         jobs = [Job(cell) for cell in group]
         try:
+            if group[0].obstacle:
+                raise group[0].obstacle
             if group[0].device == "cuda" and not self.gpu:
                 raise Unavailable("this machine has no NVIDIA GPU")
             described = [self.environments.describe(spec) for spec in specs]
@@ -104,8 +108,6 @@ class Engine:
         return steps
 
     def _known(self, job: Job) -> Result | None:
-        if job.cell.obstacle:
-            return self._refused(job, Unavailable(job.cell.obstacle))
         key = None if self.rerun else job.cache_key(self._machine)
         outcome = self.store.recall("verdicts", key, Outcome) if key else None
         return job.result(outcome, cached=True) if outcome else None
@@ -157,7 +159,7 @@ def _timed_out(result: Result) -> bool:
 def _cheapest_first(cells: Sequence[Cell]) -> list[list[Cell]]:
     groups = defaultdict(list)
     for cell in cells:
-        groups[cell.specs, cell.device].append(cell)
+        groups[cell.specs, cell.device, cell.obstacle].append(cell)
     return sorted(
         groups.values(), key=lambda g: (g[0].script.timeout, sum(spec.weight for spec in g[0].specs))
     )

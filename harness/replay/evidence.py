@@ -20,7 +20,7 @@ def publishable(outcome: Outcome, store: Store, environments: Iterable[Environme
     places = [
         (rf"{root}/scratch/\w+/(work|home)", r"<\1>"),
         (rf"{root}/environments/\w+", "<environment>"),
-        (rf"{root}/programs/python-[\d.]+", "<python>"),
+        (rf"{root}/programs/python-[\w.-]+", "<python>"),
         (root, "<store>"),
         (re.escape(str(INSIDE)), "<compatrix>"),
         *((rf"(?<![\w.>]){re.escape(str(p))}(?![\w.-])", "<environment>") for p in _private(environments)),

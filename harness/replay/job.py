@@ -51,7 +51,7 @@ def _setup(spec: Spec, environment: Environment | None) -> Setup:
         python=environment.python if environment else spec.pythons[0],
         pins=dict(spec.pins),
         packages=environment.packages if environment else {},
-        cutoff="dated" if spec.as_of else "today",
+        cutoff=spec.cutoff,
         as_of=as_of,
         remedies=environment.remedies if environment else (),
         latest=spec.latest,

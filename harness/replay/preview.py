@@ -31,6 +31,6 @@ def preview(cells: Sequence[Cell], environments: StoredEnvironments, jobs: int) 
         locks = dict(zip(specs, pool.map(lock, specs), strict=True))
     resolved = [lock for lock in locks.values() if isinstance(lock, Lock)]
     have = environments.downloaded()
-    files = {package.file: package.size for lock in resolved for package in lock.packages.values()}
+    files = {package.checksum: package.size for lock in resolved for package in lock.packages.values()}
     distinct = {(lock.python, *lock.versions.items()) for lock in resolved}
     return Preview(locks, len(distinct), sum(size for file, size in files.items() if file not in have))

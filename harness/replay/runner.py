@@ -58,7 +58,7 @@ class Runner:
         compiler: bool = False,
     ) -> Ending:
         tools = [prefix] if compiler and (prefix := self.environments.compiler()) else []
-        path = [environment.executable.parent, *(prefix / "bin" for prefix in tools), SYSTEM_PATH]
+        path = [*environment.programs, *(prefix / "bin" for prefix in tools), SYSTEM_PATH]
         request = {"argv": argv, "timeout": timeout, "programs": ["g++"] if compiler else []}
         with self.store.scratch() as scratch:
             home = _fill(scratch / "home", HOME_FILES)

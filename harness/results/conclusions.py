@@ -70,6 +70,22 @@ class Conclusion:
                 return column
         return None
 
+    def also_moved(self, passing: Column) -> dict[str, str]:
+        """What else differs between a pass and the most similar failure: it may deserve the credit."""
+        varied = {name for names in self.case.varies.values() for name in names}
+        differences = (
+            {
+                name: version
+                for name, version in _installed(good).items() - _installed(bad).items()
+                if name not in varied
+            }
+            for good in passing.cells
+            for column in self.failing
+            for bad in column.cells
+            if bad.verdict == Verdict.REPRODUCED and bad.variant == good.variant
+        )
+        return dict(sorted(min(differences, key=len, default={}).items()))
+
     @property
     def working_fixes(self) -> list[str]:
         """The fixes that passed in an environment where the failure reproduces."""
@@ -99,6 +115,10 @@ def has_reported_writer(case: CaseRecord, cell: Result) -> bool:
     return wanted == sorted(map(Version, cell.writer.pins.values() if cell.writer else ()))
 
 
+def _installed(cell: Result) -> dict[str, str]:
+    return cell.pins | {"python": minor_of(cell.python)}
+
+
 def varied_versions(case: CaseRecord, cell: Result) -> dict[str, str]:
-    known = cell.pins | {"python": minor_of(cell.python)}
+    known = _installed(cell)
     return {library: known[name] for library, names in case.varies.items() for name in names if name in known}

@@ -80,7 +80,8 @@ def _with_log(result: Result, folder: Path) -> Result:
 
 def _stored(result: Result, environments: dict[str, dict[str, str]]) -> dict[str, Any]:
     # Whether one run had a verdict in its cache is no fact about the cell, and would only make diffs.
-    cell = result.model_dump(mode="json", exclude={"log"}) | {"cached": False}
+    cell = result.model_dump(mode="json", exclude={"log"})
+    cell["cached"] = False
     for side in filter(None, (cell, cell["writer"])):
         packages = side.pop("packages")
         side["environment"] = digest(side["python"], packages)

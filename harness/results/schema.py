@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from harness.catalog.case import Kind, Reported, Source
 from harness.catalog.fields import Device, ExactVersion
 from harness.catalog.symptom import Symptom
+from harness.plan.cell import Cutoff
 from harness.pythons import minor_of
 
 SCHEMA = 1
@@ -61,7 +62,7 @@ class Setup(BaseModel, frozen=True):
     python: ExactVersion
     pins: dict[str, ExactVersion]
     packages: dict[str, str] = Field(default_factory=dict)
-    cutoff: Literal["dated", "today"] = "dated"
+    cutoff: Cutoff = "dated"
     as_of: datetime | None = None
     remedies: tuple[str, ...] = ()
     latest: bool = False

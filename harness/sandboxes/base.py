@@ -42,8 +42,6 @@ class Sandbox(Protocol):
     isolation: str
     # Changes whenever the system under the environments does.
     fingerprint: str
-    # Whether it brings a known C++ compiler of its own.
-    has_compiler: bool
 
     def run(self, command: Command) -> Finished:
         """Raises Incomplete if the sandbox itself fails, or has been stopped."""

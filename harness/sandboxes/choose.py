@@ -32,7 +32,7 @@ def choose_sandbox(choice: Choice, store: Store, say: Callable[[str], None]) -> 
     except Unavailable as error:
         say(f"Using plain processes, with no isolation: {no_docker}, and {error}.")
         return ProcessSandbox()
-    say(f"Using the local sandbox: {no_docker}.")
+    say(f"Using the local sandbox: {no_docker}. {no_docker.hint}".strip())
     return sandbox
 
 

@@ -17,7 +17,6 @@ from harness.store import Store, digest
 class DockerSandbox:
     name = "docker"
     isolation = "container"
-    has_compiler = True
 
     def __init__(self, store: Store) -> None:
         self._client = connect()
@@ -44,6 +43,10 @@ class DockerSandbox:
                     status = None
                 output = container.logs(tail=2000).decode(errors="replace")
         except ENGINE_ERRORS as error:
+            if "could not select device driver" in str(error):
+                raise Unavailable(
+                    "Docker cannot pass a GPU on without the NVIDIA Container Toolkit"
+                ) from None
             raise Incomplete("the Docker engine failed", log=str(error)) from None
         self._refuse_if_stopped()
         return Finished(status, output)

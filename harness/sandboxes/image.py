@@ -54,7 +54,10 @@ def make_image(rootfs: Path | None) -> str:
     name = image_name()
     with closing(connect()) as client:
         if rootfs is None:
-            _build(client, name)
+            with unavailable_if_failing("the Docker engine failed"):
+                present = client.images.list(name)
+            if not present:
+                _build(client, name)
             return name
         with unavailable_if_failing(f"Docker cannot import {rootfs}"), rootfs.open("rb") as archive:
             repository, tag = parse_repository_tag(name)
@@ -67,4 +70,8 @@ def make_image(rootfs: Path | None) -> str:
 
 def _build(client: docker.DockerClient, name: str) -> str:
     with unavailable_if_failing("the base image cannot be built", WITHOUT_REGISTRY):
-        return str(client.images.build(fileobj=io.BytesIO(DOCKERFILE), tag=name, rm=True, forcerm=True)[0].id)
+        return str(
+            client.images.build(fileobj=io.BytesIO(DOCKERFILE), tag=name, forcerm=True, network_mode="host")[
+                0
+            ].id
+        )

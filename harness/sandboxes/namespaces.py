@@ -31,7 +31,7 @@ class NamespaceSandbox(ProcessSandbox):
         argv += ["--share-net"] if command.network else []
         for path in SYSTEM + (NETWORK if command.network else ()):
             argv += ["--ro-bind-try", path, path]
-        for device in [*Path("/dev").glob("nvidia*"), "/dev/dxg"] if command.gpu else []:
+        for device in [*Path("/dev").glob("nvidia*"), Path("/dev/dxg")] if command.gpu else []:
             argv += ["--dev-bind-try", device, device]
         for mount, writable in command.mounts():
             argv += ["--bind" if writable else "--ro-bind", mount, mount]

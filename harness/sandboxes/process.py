@@ -20,7 +20,6 @@ SECONDS_TO_TIDY = 5
 class ProcessSandbox:
     name = "local"
     isolation = "none"
-    has_compiler = False
 
     def __init__(self) -> None:
         self.fingerprint = digest(self.isolation, platform.machine(), platform.libc_ver())

@@ -1,0 +1,6 @@
+from notebook import replace_streams
+from sampling import mean_of_draws
+
+replace_streams()
+
+assert abs(mean_of_draws("parameters { real y; } model { y ~ normal(3, 0.1); }") - 3) < 0.05

@@ -1,0 +1,50 @@
+import os
+from contextlib import closing
+
+import pytest
+from hypothesis import settings
+from support.index import LoopbackIndex
+from support.project import BROKEN, Project
+
+from harness.errors import Unavailable
+from harness.sandboxes.image import connect, ensure_image
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def cache(tmp_path_factory, worker_id):
+    """One store for all workers, so that each interpreter is provisioned once."""
+    base = tmp_path_factory.getbasetemp()
+    return (base if worker_id == "master" else base.parent) / "store"
+
+
+@pytest.fixture
+def index():
+    with closing(LoopbackIndex()) as index:
+        index.wheel("widget", "1.0", "2021-11-01", BROKEN)
+        yield index
+
+
+@pytest.fixture
+def project(tmp_path, cache, index):
+    # The path keeps this index apart from an earlier test's on the same port.
+    address = index.url.replace("/simple", f"/{tmp_path.name}/simple")
+    return Project(tmp_path, {"COMPATRIX_CACHE": str(cache), "UV_DEFAULT_INDEX": address})
+
+
+@pytest.fixture(scope="session")
+def docker():
+    try:
+        with closing(connect()) as client:
+            ensure_image(client)
+    except Unavailable as error:
+        (pytest.fail if os.environ.get("COMPATRIX_REQUIRE_DOCKER") else pytest.skip)(str(error))
+
+
+@pytest.fixture(params=["local", "docker"])
+def sandbox(request):
+    if request.param == "docker":
+        request.getfixturevalue("docker")
+    return request.param

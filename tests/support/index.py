@@ -1,0 +1,116 @@
+"""A real package index on loopback, serving tiny wheels and source archives with upload dates."""
+
+import base64
+import hashlib
+import io
+import json
+import tarfile
+import threading
+import zipfile
+from collections import defaultdict
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+# A build backend of the archive's own, so that a source build needs nothing else from the index.
+BACKEND = """
+import shutil
+
+def build_wheel(wheel_directory, config_settings=None, metadata_directory=None):
+    {before}
+    shutil.copy({wheel!r}, wheel_directory)
+    return {wheel!r}
+"""
+PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+
+
+def metadata(name, version, requires=()):
+    lines = ["Metadata-Version: 2.2", f"Name: {name}", f"Version: {version}"]
+    return "\n".join(lines + [f"Requires-Dist: {requirement}" for requirement in requires]) + "\n"
+
+
+def make_wheel(name, version, code, requires, tag):
+    info = f"{name}-{version}.dist-info"
+    files = {
+        f"{name}/__init__.py": f"VERSION = {version!r}\n{code}\n",
+        f"{info}/METADATA": metadata(name, version, requires),
+        f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
+    }
+    record = ""
+    for path, text in files.items():
+        checksum = base64.urlsafe_b64encode(hashlib.sha256(text.encode()).digest()).rstrip(b"=").decode()
+        record += f"{path},sha256={checksum},{len(text)}\n"
+    files[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n"
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, text in files.items():
+            archive.writestr(zipfile.ZipInfo(path), text)
+    return f"{name}-{version}-{tag}.whl", buffer.getvalue()
+
+
+class LoopbackIndex:
+    def __init__(self):
+        self.projects = defaultdict(list)
+        self.files = {}
+        self.status = 200
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server.index = self
+        self.url = f"http://127.0.0.1:{self.server.server_port}/simple"
+        threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
+        self.wheel("setuptools", "40.8.0", "2019-02-05")
+
+    def close(self):
+        self.server.shutdown()
+        self.server.server_close()
+
+    def wheel(self, name, version, day, code="", requires=(), tag="py3-none-any", yanked=False):
+        self._upload(name, day, *make_wheel(name, version, code, requires, tag), yanked)
+
+    def source(self, name, version, day, code="", before_build="pass"):
+        wheel, content = make_wheel(name, version, code, (), "py3-none-any")
+        files = {
+            wheel: content,
+            "backend.py": BACKEND.format(wheel=wheel, before=before_build).encode(),
+            "pyproject.toml": PYPROJECT.encode(),
+            "PKG-INFO": metadata(name, version).encode(),
+        }
+        buffer = io.BytesIO()
+        with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+            for path, data in files.items():
+                member = tarfile.TarInfo(f"{name}-{version}/{path}")
+                member.size = len(data)
+                archive.addfile(member, io.BytesIO(data))
+        self._upload(name, day, f"{name}-{version}.tar.gz", buffer.getvalue(), False)
+
+    def _upload(self, name, day, filename, content, yanked):
+        self.files[filename] = content
+        self.projects[name].append(
+            {
+                "filename": filename,
+                "url": f"/files/{filename}",
+                "hashes": {"sha256": hashlib.sha256(content).hexdigest()},
+                "size": len(content),
+                "upload-time": f"{day}T12:00:00Z",
+                "yanked": yanked,
+            }
+        )
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        index = self.server.index
+        name = self.path.strip("/").rpartition("/")[2]
+        status, body = index.status, index.files.get(name, b"")
+        if name in index.projects:
+            page = {"meta": {"api-version": "1.1"}, "name": name, "files": index.projects[name]}
+            body = json.dumps(page).encode()
+        self.send_response(status if body or status != 200 else 404)
+        self.send_header("Content-Type", "application/vnd.pypi.simple.v1+json")
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Cache-Control", "no-store")
+        self.end_headers()
+        return body
+
+    def do_GET(self):
+        self.wfile.write(self.do_HEAD())
+
+    def log_message(self, *_):
+        pass

@@ -1,0 +1,103 @@
+"""A user's project in a temporary folder, driven through the real command."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+REPOSITORY = Path(__file__).parents[2]
+PROFILES = {
+    "quick": {"reported": "all", "boundaries": "main", "newest": "main"},
+    "full": {"reported": "all", "boundaries": "all", "newest": "all", "listed": "all"},
+    "reported": {"reported": "all"},
+}
+ABOUT = {
+    "title": "A widget breaks",
+    "source": {"site": "Tests", "subject": "a widget"},
+    "cause": "It is broken.",
+    "symptoms": [{"type": "ValueError", "message": "widget is broken"}],
+    "reported": {"python": "3.9", "pins": {"widget": "1.0"}},
+    "varies": ["widget"],
+}
+USES_WIDGET = "import widget\nassert widget.work() == 42"
+BROKEN = "def work():\n    raise ValueError('the widget is broken')"
+WORKING = "def work():\n    return 42"
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def cells(self):
+        assert self.stdout, self.stderr
+        return json.loads(self.stdout)["cells"]
+
+    @property
+    def by_variant(self):
+        return {cell["variant"]: cell for cell in self.cells}
+
+    @property
+    def verdicts(self):
+        return {cell["variant"]: cell["verdict"] for cell in self.cells}
+
+    @property
+    def only(self):
+        (cell,) = self.cells
+        return cell
+
+
+class Project:
+    def __init__(self, root, variables=None):
+        self.root = root
+        self.variables = variables or {}
+        self.matrix()
+
+    def matrix(self, **settings):
+        (self.root / "matrix.yaml").write_text(yaml.safe_dump({"profiles": PROFILES, **settings}))
+
+    def case(self, scripts, slug="demo", **about):
+        folder = self.root / "cases" / slug
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "case.yaml").write_text(yaml.safe_dump(ABOUT | about, sort_keys=False))
+        # Tests share one store, and must not share verdicts.
+        (folder / "owner.txt").write_text(str(self.root))
+        for name, code in scripts.items():
+            (folder / f"{name}.py").write_text(textwrap.dedent(code))
+        return folder
+
+    def start(self, *arguments, python=(sys.executable, "-m", "harness"), **variables):
+        return subprocess.Popen(
+            [*python, *map(str, arguments)],
+            cwd=self.root,
+            env=os.environ | self.variables | variables,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def command(self, *arguments, **options):
+        with self.start(*arguments, **options) as process:
+            stdout, stderr = process.communicate()
+        assert 'Traceback (most recent call last):\n  File "' + str(REPOSITORY) not in stderr, stderr
+        return Run(process.returncode, stdout, stderr)
+
+    def run(self, *arguments, profile="reported", sandbox="local", **options):
+        return self.command(
+            "run", "--json", "--profile", profile, "--sandbox", sandbox, *arguments, **options
+        )
+
+    @property
+    def published(self):
+        return json.loads((self.root / "reports/results.json").read_text())
+
+    @property
+    def table(self):
+        return (self.root / "reports/README.md").read_text()

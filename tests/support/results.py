@@ -1,0 +1,32 @@
+"""Results made up for tests of the logic that reads them."""
+
+from harness.results.schema import CaseRecord, Result, Results
+
+KINDS = {"repro": "failure", "repro_other": "failure", "fix": "fix"}
+
+
+def record(**fields):
+    variants = {name: {"kind": kind, "summary": name, "scripts": "now"} for name, kind in KINDS.items()}
+    defaults = {
+        "title": "A widget breaks",
+        "source": {"site": "Tests", "subject": "a widget"},
+        "cause": "It is broken.",
+        "emulates": None,
+        "reconstructs": None,
+        "symptoms": [{"type": "ValueError"}],
+        "reported": {"python": "3.9", "pins": {"widget": "1.0"}},
+        "writer_pins": None,
+        "varies": {"widget": ["widget"]},
+        "devices": ["cpu"],
+        "variants": variants,
+    }
+    return CaseRecord(**defaults | fields)
+
+
+def result(version, verdict, **fields):
+    defaults = {"case": "demo", "variant": "repro", "device": "cpu", "python": "3.9.1", "scripts": "now"}
+    return Result(**defaults | {"pins": {"widget": version}, "verdict": verdict} | fields)
+
+
+def results(*cells, **case):
+    return Results(cases={"demo": record(**case)}, cells=list(cells))

@@ -1,0 +1,121 @@
+"""Merging, storing and drawing conclusions."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from support.project import REPOSITORY
+from support.results import record, result, results
+
+from harness.catalog.project import Project
+from harness.publish import wording
+from harness.publish.markdown import write_table
+from harness.results import files
+from harness.results.conclusions import Conclusion
+from harness.results.merge import merge
+from harness.results.schema import Results, Verdict
+
+VERSIONS = ["1.0", "1.2", "1.10", "2.0"]
+runs = st.dictionaries(
+    st.tuples(st.sampled_from(VERSIONS), st.sampled_from(["repro", "fix"]), st.sampled_from(["cpu", "cuda"])),
+    st.sampled_from(Verdict),
+).map(
+    lambda cells: results(*(result(v, verdict, variant=n, device=d) for (v, n, d), verdict in cells.items()))
+)
+
+
+@given(runs, runs)
+def test_a_real_verdict_gives_way_only_to_a_real_one(old, new):
+    merged = {cell.key: cell.verdict for cell in merge(old, new).cells}
+    real = {cell.key: cell.verdict for run in (old, new) for cell in run.cells if cell.verdict.is_real}
+    assert {key: verdict for key, verdict in merged.items() if verdict.is_real} == real
+    assert list(merged) == sorted({cell.key for run in (old, new) for cell in run.cells})
+
+
+@given(runs, runs)
+def test_merging_a_run_twice_changes_nothing(old, new):
+    once = merge(old, new)
+    assert merge(once, new) == once
+
+
+def test_a_cell_that_never_ran_is_replaced_on_whichever_python_it_then_takes():
+    merged = merge(results(result("1.0", "incomplete", python="3.10")), results(result("1.0", "passed")))
+    assert [cell.verdict for cell in merged.cells] == ["passed"]
+
+
+def test_results_survive_the_disk_and_one_change_is_one_line(tmp_path):
+    writer = {"python": "3.8.1", "pins": {"widget": "0.1"}, "packages": {"widget": "0.1"}}
+    cells = [result(v, "passed", packages={"widget": v}, log=f"é {v}\n", writer=writer) for v in VERSIONS]
+    first = results(*cells)
+    files.save(first, tmp_path, replacing=Results())
+    assert files.load_published(tmp_path) == first
+
+    before = (tmp_path / "results.json").read_text().splitlines()
+    second = merge(first, results(cells[1].model_copy(update={"verdict": Verdict.FAILED, "log": ""})))
+    files.save(second, tmp_path, replacing=first)
+    after = (tmp_path / "results.json").read_text().splitlines()
+    assert sum(old != new for old, new in zip(before, after, strict=True)) == 1
+    assert files.load_published(tmp_path) == second
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "answer"),
+    [
+        ("passed reproduced passed passed", "Resolved on widget 1.10"),
+        ("reproduced unbuildable failed passed", "Resolved on widget 2.0"),
+        ("reproduced passed reproduced failed", "No tested upgrade resolves it; widget 1.2 passes"),
+        ("reproduced flaky unbuildable incomplete", "No tested version resolves it"),
+        ("passed passed failed passed", "Not reproduced on any tested version"),
+        ("unbuildable failed failed failed", "No conclusion: it neither passed nor reproduced"),
+        ("reproduced unavailable incomplete incomplete", "Reproduced on widget 1.0"),
+        ("unavailable unavailable incomplete incomplete", "Not run"),
+    ],
+)
+def test_the_answer_follows_from_the_cells(verdicts, answer):
+    cells = [result(*pair) for pair in zip(VERSIONS, verdicts.split(), strict=True)]
+    assert wording.answer(Conclusion(record(), cells)) == answer
+
+
+@pytest.mark.parametrize("other_on_newest", [[result("2.0", "reproduced", variant="repro_other")], []])
+def test_it_is_not_resolved_until_every_way_into_the_bug_has_passed(other_on_newest):
+    cells = [result("1.0", "reproduced"), result("1.0", "reproduced", variant="repro_other")]
+    assert Conclusion(record(), [*cells, result("2.0", "passed"), *other_on_newest]).resolved_by is None
+
+
+def test_whatever_else_moved_shares_the_credit():
+    failing = result("1.0", "reproduced", pins={"widget": "1.0", "engine": "1"})
+    passing = result("2.0", "passed", pins={"widget": "2.0", "engine": "2"}, python="3.12.1")
+    answer = wording.answer(Conclusion(record(), [failing, passing]))
+    assert answer == "Resolved on widget 2.0 + engine 2 + Python 3.12"
+
+
+def test_a_fix_counts_only_where_there_was_something_to_fix():
+    cells = [result("1.0", "reproduced"), result("2.0", "passed"), result("2.0", "passed", variant="fix")]
+    assert Conclusion(record(), cells).working_fixes == []
+    assert Conclusion(record(), [*cells, result("1.0", "passed", variant="fix")]).working_fixes == ["fix"]
+
+
+@pytest.mark.parametrize(
+    "text", ["<script>x</script> | `a` *b* __c__", "[a](b) ![c](d) &lt; \\|", "# a", "1. a"]
+)
+def test_users_text_stays_text_in_the_table(tmp_path, text):
+    cell = result("1.0", "failed", error={"type": "E", "message": text})
+    write_table(results(cell, title=text, cause=text), tmp_path)
+    tokens = MarkdownIt("js-default", {"html": True}).parse((tmp_path / "README.md").read_text())
+    shown = [
+        "".join(t.content for t in token.children if t.type == "text") for token in tokens if token.children
+    ]
+    assert shown.count(text) == 3
+    assert f"E: {text}" in shown
+
+
+def test_the_committed_results_are_of_the_scripts_as_they_stand(tmp_path):
+    published = files.load_published(REPOSITORY / "reports")
+    cases = Project.load(REPOSITORY).cases.values()
+    current = {(case.slug, variant.name): variant.script.hash for case in cases for variant in case.variants}
+    assert published.cells
+    assert {
+        (c.case, c.variant) for c in published.cells if current.get((c.case, c.variant)) != c.scripts
+    } == set()
+    write_table(published, tmp_path)
+    assert (tmp_path / "README.md").read_text() == (REPOSITORY / "reports/README.md").read_text()
