@@ -69,14 +69,16 @@ class Section:
         return [c for c in self.cells if c.variant == variant and has_reported_writer(self.case, c)]
 
     def grid(self, variant: str) -> tuple[list[str], dict[str, dict[str, Result]]]:
-        """The writers, and for each reader its result with each of them."""
+        """The writers, and for each reader that met several its result with each."""
         rows: dict[str, dict[str, Result]] = defaultdict(dict)
         writers = {}
         for cell in self.cells:
             if cell.variant == variant and cell.writer:
                 writers[cell.writer.ordered_pins] = name = wording.versions(cell.writer.pins)
                 rows[wording.setup(cell)][name] = cell
-        return [writers[pins] for pins in sorted(writers)], rows
+        return [writers[pins] for pins in sorted(writers)], {
+            name: row for name, row in rows.items() if len(row) > 1
+        }
 
 
 def sections(results: Results) -> dict[str, list[Section]]:
