@@ -10,7 +10,8 @@ from harness.errors import Incomplete
 from harness.store import Store, digest
 
 # Newer compilers reject the C++ of old releases.
-COMPILER = "gxx=12"
+# The Python.h of 3.8 and older includes crypt.h.
+COMPILER = ("gxx=12", "libxcrypt")
 # What old releases assume of a system: a recent libstdc++, the old libcrypt, and ps, free and vmstat.
 SYSTEM = ("libstdcxx", "libxcrypt", "procps-ng")
 
@@ -41,7 +42,15 @@ def interpreter(store: Store, minor: str) -> Interpreter:
 
 
 def compiler(store: Store) -> Path:
-    return store.build_once("programs", "compiler", lambda prefix: _install(store, prefix, COMPILER))
+    return store.build_once(
+        "programs", f"compiler-{digest(COMPILER)[:6]}", lambda prefix: _install(store, prefix, *COMPILER)
+    )
+
+
+def compiler_variables(prefix: Path) -> dict[str, str]:
+    """Left to themselves, old Pythons link against the system's development files, which may be absent."""
+    commands = {"CC": "gcc", "CXX": "g++", "LDSHARED": "gcc -shared", "LDCXXSHARED": "g++ -shared"}
+    return commands | {"CPATH": f"{prefix}/include"}
 
 
 def bubblewrap(store: Store) -> Path:

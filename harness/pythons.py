@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, timedelta
 
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 # Wheels for a new Python take about this long to reach the bottom of a dependency tree.
@@ -16,6 +17,11 @@ def released(python: str) -> date:
 
 
 PYTHONS = tuple(f"3.{minor}" for minor in range(6, 40) if released(f"3.{minor}") <= date.today())
+
+
+def accepted_by(wanted: SpecifierSet) -> tuple[str, ...]:
+    """We install a minor's last patch, but `==3.9` means any 3.9 to those who write it."""
+    return tuple(python for python in PYTHONS if f"{python}.99" in wanted or str(wanted) == f"=={python}")
 
 
 def by_fit(pythons: Iterable[str], day: date) -> list[str]:

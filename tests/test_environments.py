@@ -42,6 +42,19 @@ def test_python_3_6_is_provisioned_with_setuptools_lifted_past_the_cutoff(projec
     )
 
 
+def test_an_old_python_compiles_extensions_with_nothing_from_the_system(project, sandbox):
+    script = """
+        import ctypes, glob
+        from distutils.core import Extension, setup
+        open("answer.cpp", "w").write('#include <Python.h>\\nextern "C" int answer() { return 42; }')
+        setup(ext_modules=[Extension("answer", ["answer.cpp"])], script_args=["build_ext", "--inplace"])
+        assert ctypes.CDLL(*glob.glob("./answer*.so")).answer() == 42
+    """
+    project.case({"repro": script}, reported={"python": "3.6", "pins": {"widget": "1.0"}}, compiler=True)
+    cell = project.run(sandbox=sandbox).only
+    assert cell["verdict"] == "passed", cell["log"]
+
+
 def test_a_pin_is_exempt_from_the_cutoff(project):
     project.case(
         {"repro": USES_WIDGET}, reported={"python": "3.9", "pins": {"widget": "1.0"}, "as_of": "2020-01-01"}

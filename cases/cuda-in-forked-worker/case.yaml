@@ -9,7 +9,9 @@ cause: >-
   A CUDA context does not survive a fork, so a dataset cannot use the GPU once the main process has.
 reconstructs: The report gives only the error. This is the smallest dataset that uses the GPU in a worker.
 symptoms:
-  - {type: RuntimeError, message: Cannot re-initialize CUDA in forked subprocess}
+  - type: RuntimeError
+    message: Cannot re-initialize CUDA in forked subprocess
+    distinctive: true
 reported:
   python: 3.11
   pins: {torch: 2.3.0}

@@ -10,8 +10,12 @@ reconstructs: >-
   The report was never explained. A pickle written by torch before 1.12 gives the same traceback.
   The report's torch-geometric plays no part, and is left out.
 symptoms:
-  - {type: AttributeError, message: "'DataLoader' object has no attribute 'pin_memory_device'"}
-  - {type: AttributeError, message: "'DataLoader' object has no attribute 'in_order'"}
+  - type: AttributeError
+    message: "'DataLoader' object has no attribute 'pin_memory_device'"
+    distinctive: true
+  - type: AttributeError
+    message: "'DataLoader' object has no attribute 'in_order'"
+    distinctive: true
 reported:
   python: 3.9
   pins: {torch: 1.12.1, ray: 2.0.0, pytorch-lightning: 1.6.5, torchmetrics: 0.10.0}

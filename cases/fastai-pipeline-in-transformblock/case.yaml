@@ -7,7 +7,9 @@ cause: >-
   TransformBlock takes the whole pipeline for one transform.
   That transform's order is a list with one number for each member, which fastai then compares with an int.
 symptoms:
-  - {type: TypeError, message: "'<' not supported between instances of 'L' and 'int'"}
+  - type: TypeError
+    message: "'<' not supported between instances of 'L' and 'int'"
+    distinctive: true
 reported:
   python: 3.9
   pins: {fastai: 2.7.10, torch: 1.12.1}

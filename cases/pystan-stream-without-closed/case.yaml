@@ -8,7 +8,9 @@ cause: >-
   Databricks replaces both streams with objects that lack it.
 emulates: Databricks. Both streams are replaced with objects that have only write and flush.
 symptoms:
-  - {type: AttributeError, message: "'ConsoleBuffer' object has no attribute 'closed'"}
+  - type: AttributeError
+    message: "'ConsoleBuffer' object has no attribute 'closed'"
+    distinctive: true
 reported:
   python: 3.8
   # The line numbers in the report's traceback are those of this release.

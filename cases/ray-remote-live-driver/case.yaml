@@ -15,6 +15,7 @@ symptoms:
   - {type: TypeError, message: "cannot pickle '_thread."}
   - {type: TypeError, message: "cannot pickle 'socket' object"}
   - {type: TypeError, message: Cannot serialize socket object}
+clues: [remote]
 reported:
   python: 3.7
   pins: {ray: 0.8.5, neo4j: 1.7.6}

@@ -8,8 +8,12 @@ cause: >-
   The worker cannot rebuild that class, and the handle in it would mean nothing in another process anyway.
 emulates: The library is one C function, compiled on the spot. The GPU is incidental, so only the CUDA cells use it.
 symptoms:
-  - {type: AttributeError, message: "type object 'PyCFuncPtrType' has no attribute '__mul__'"}
-  - {type: AttributeError, message: "CType_Type' has no attribute '__mul__'"}
+  - type: AttributeError
+    message: "type object 'PyCFuncPtrType' has no attribute '__mul__'"
+    distinctive: true
+  - type: AttributeError
+    message: "CType_Type' has no attribute '__mul__'"
+    distinctive: true
 reported:
   python: 3.8
   pins: {ray: 2.6.2, torch: 1.13.1}

@@ -13,6 +13,7 @@ symptoms:
   - {type: TypeError, message: "cannot pickle 'Graph' object"}
   # Newer Ray hides the cause; RAY_PICKLE_VERBOSE_DEBUG=1 shows it.
   - {type: TypeError, message: ray.cloudpickle.dumps(<class}
+clues: [tune]
 reported:
   python: 3.6
   pins: {ray: 0.6.0, tensorflow: 1.12.0}

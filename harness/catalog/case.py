@@ -53,6 +53,8 @@ class CaseFile(Document):
     emulates: Text | None = None
     reconstructs: Text | None = None
     symptoms: tuple[Symptom, ...] = Field(min_length=1)
+    # What a pasted error must also hold before a common message counts as this case.
+    clues: tuple[Text, ...] = ()
     reported: Reported
     varies: tuple[Need, ...] = ()
     needs: tuple[Need, ...] = ()

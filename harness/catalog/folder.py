@@ -1,40 +1,19 @@
 """A case's folder: its description joined with its scripts."""
 
-import hashlib
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from packaging.requirements import Requirement
 
 from harness.catalog.case import CaseFile, Kind, Variant
 from harness.catalog.fields import python_minor
-from harness.catalog.symptom import Symptom
+from harness.catalog.script import Script
 from harness.catalog.yaml_file import Key, nearest
 from harness.errors import InputError
-from harness.store import digest
 
 SHARED = "_shared"
 MAX_FOLDER_BYTES = 50_000_000
-
-
-@dataclass(frozen=True, eq=False)
-class Script:
-    """All that a replay needs besides an environment. Files are read once: an edit cannot split a run."""
-
-    entry: str
-    files: dict[str, bytes]
-    symptoms: tuple[Symptom, ...]
-    timeout: int
-    writer_entry: str | None = None
-    compiler: bool = False
-
-    @cached_property
-    def hash(self) -> str:
-        contents = {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()}
-        symptoms = [symptom.model_dump() for symptom in self.symptoms]
-        return digest(self.entry, self.writer_entry, contents, symptoms)
 
 
 @dataclass(frozen=True)
@@ -60,9 +39,13 @@ def names(requirements: tuple[str, ...]) -> list[str]:
     return [Requirement(text).name for text in requirements]
 
 
+def check_slug(slug: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", slug):
+        raise InputError(f"{slug!r}: a case's name may hold only letters, digits, dots and dashes")
+
+
 def load_case(folder: Path) -> Case:
-    if not re.fullmatch(r"\w[\w.-]*", folder.name):
-        raise InputError(f"{folder}: a case's name may hold only letters, digits, dots and dashes")
+    check_slug(folder.name)
     about = CaseFile.load(folder / "case.yaml")
     _check_libraries(about)
     beside = _read_files(folder)

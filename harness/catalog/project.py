@@ -11,6 +11,8 @@ from harness.catalog.yaml_file import nearest
 from harness.errors import InputError
 
 PACKAGE = Path(__file__).parent.parent
+# A wheel holds the catalog inside the package; a checkout has it beside.
+SHIPPED = PACKAGE / "bundled" if (PACKAGE / "bundled").exists() else PACKAGE.parent
 
 
 def nearest_project() -> Path | None:
@@ -20,6 +22,12 @@ def nearest_project() -> Path | None:
 
 def reports_folder() -> Path:
     return (nearest_project() or Path.cwd()) / "reports"
+
+
+def published_results() -> Path:
+    """The project's own results, or else those that ship with Compatrix."""
+    own = (nearest_project() or SHIPPED) / "reports/results.json"
+    return own if own.exists() else SHIPPED / "reports/results.json"
 
 
 @dataclass(frozen=True)
@@ -37,8 +45,7 @@ class Project:
     @classmethod
     def find(cls) -> Self:
         """The project around the working folder, or else the catalog that ships with Compatrix."""
-        bundled = PACKAGE / "bundled"
-        return cls.load(nearest_project() or (bundled if bundled.exists() else PACKAGE.parent))
+        return cls.load(nearest_project() or SHIPPED)
 
     def select(self, slugs: Sequence[str]) -> list[Case]:
         # Shell completion gives `cases/name/`.

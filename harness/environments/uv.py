@@ -110,7 +110,7 @@ class Uv:
         readable = [Path(argv[0]), python.prefix, *self.index.uv_access()[1]]
         if compiler:
             readable.append(compiler)
-            variables["PATH"] = f"{compiler}/bin:{SYSTEM_PATH}"
+            variables |= conda.compiler_variables(compiler) | {"PATH": f"{compiler}/bin:{SYSTEM_PATH}"}
         command = Command(argv, folder, BUILD_SECONDS, variables, readable, [cache, *writable], network=True)
         return self.sandbox.run(command)
 

@@ -19,7 +19,7 @@ from requests.adapters import HTTPAdapter, Retry
 from harness.errors import Incomplete
 from harness.index.release import Release, Wheel
 from harness.index.settings import IndexSettings
-from harness.pythons import PYTHONS
+from harness.pythons import PYTHONS, accepted_by
 
 TIMEOUT_SECONDS = 60
 
@@ -27,7 +27,14 @@ TIMEOUT_SECONDS = 60
 def fetch_releases(settings: IndexSettings, package: str) -> list[Release]:
     with _session(settings, package) as session:
         by_version = _files(session, settings, package)
-    return [_release(package, version, by_version[version]) for version in sorted(by_version)]
+    releases = [_release(package, version, by_version[version]) for version in sorted(by_version)]
+    # A mirror may date a file by when it fetched it, but no release came out after its own next patch.
+    for position in reversed(range(len(releases) - 1)):
+        release, following = releases[position : position + 2]
+        same_minor = release.parsed.release[:2] == following.parsed.release[:2]
+        if same_minor and following.date and (not release.date or release.date > following.date):
+            releases[position] = release.model_copy(update={"date": following.date})
+    return releases
 
 
 def fetch_metadata(settings: IndexSettings, package: str, version: str) -> bytes | None:
@@ -105,11 +112,9 @@ def _wheel_pythons(file: DistributionPackage) -> list[str]:
 @cache
 def _accepted(requires_python: str | None) -> tuple[str, ...]:
     try:
-        wanted = SpecifierSet(requires_python or "")
+        return accepted_by(SpecifierSet(requires_python or ""))
     except InvalidSpecifier:
         return PYTHONS
-    # We install a minor's last patch.
-    return tuple(python for python in PYTHONS if f"{python}.99" in wanted)
 
 
 @cache

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Literal
 
 from harness.catalog.fields import Device
-from harness.catalog.folder import Script
-from harness.errors import CompatrixError
+from harness.catalog.script import Script
+from harness.errors import CompatrixError, Incomplete
 
 # How dependencies were chosen: as of a date, as pip would today, or by whoever made an existing environment.
 Cutoff = Literal["dated", "today", "existing"]
@@ -55,3 +55,8 @@ class LeftOut:
 class Plan:
     cells: list[Cell] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
+
+    def require_index(self) -> None:
+        """For work that is pointless unless every case could be planned."""
+        for outage in (cell.obstacle for cell in self.cells if isinstance(cell.obstacle, Incomplete)):
+            raise outage

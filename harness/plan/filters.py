@@ -7,7 +7,7 @@ from packaging.requirements import Requirement
 from harness.catalog.fields import requirement
 from harness.catalog.matrix import Matrix
 from harness.catalog.yaml_file import nearest
-from harness.errors import Incomplete, InputError
+from harness.errors import InputError
 from harness.plan.cell import Cell, Plan
 from harness.plan.needs import PYTHON
 
@@ -15,6 +15,9 @@ from harness.plan.needs import PYTHON
 def narrow(plan: Plan, matrix: Matrix, only: Sequence[str], variants: Sequence[str]) -> Plan:
     """Keep the cells that meet every requirement in `only` and run one of `variants`."""
     cells = plan.cells
+    if not cells:
+        reasons = (f"{item.case}: {item.reason}" for item in plan.left_out)
+        raise InputError("there is nothing to run", hint="\n".join(reasons))
     known = {cell.variant for cell in cells}
     for name in variants:
         if name not in known:
@@ -29,8 +32,7 @@ def narrow(plan: Plan, matrix: Matrix, only: Sequence[str], variants: Sequence[s
         offered = {version for cell in cells for version in _versions(cell, packages)}
         accepted = set(wanted.specifier.filter(offered, prereleases=True))
         if not accepted:
-            for outage in (cell.obstacle for cell in cells if isinstance(cell.obstacle, Incomplete)):
-                raise outage
+            plan.require_index()
             libraries = {name for cell in cells for name, _ in cell.spec.pins}
             hint = f"The plan has {', '.join(sorted(offered))}; --profile full has all in matrix.yaml."
             raise InputError(

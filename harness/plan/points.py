@@ -1,5 +1,6 @@
 """A point is one choice of versions. This turns it into a spec, or says why it cannot exist."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -13,6 +14,20 @@ from harness.pythons import by_fit, released
 # Projects upload a release, and the releases it depends on, over some hours.
 GRACE = timedelta(days=1)
 PYTHONS_TRIED = 3
+
+
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
+
+
+def cutoff_after(releases: Sequence[Release]) -> datetime:
+    dates = [release.date for release in releases if release.date]
+    if not dates:
+        raise Incomplete(
+            f"the package index gives no upload date for {releases[0].package} {releases[0].version}",
+            hint="Dependencies are chosen by date, so the index must serve upload times (PEP 700).",
+        )
+    return max(dates) + GRACE
 
 
 class Impossible(Exception):
@@ -52,16 +67,10 @@ class Point:
 
     def _cutoff(self) -> datetime:
         if self.as_of:
-            return datetime.combine(self.as_of, time(), UTC) + GRACE
+            return start_of(self.as_of) + GRACE
         if not self.releases:
-            return datetime.combine(released(self.python) if self.python else date.today(), time(), UTC)
-        dates = [release.date for release in self.releases.values() if release.date]
-        if not dates:
-            raise Incomplete(
-                f"the package index gives no upload date for {self}",
-                hint="Dependencies are chosen by date, so the index must serve upload times (PEP 700).",
-            )
-        return max(dates) + GRACE
+            return start_of(released(self.python) if self.python else date.today())
+        return cutoff_after(list(self.releases.values()))
 
     def _pythons(self, needs: Needs, day: date) -> tuple[str, ...]:
         if self.python and self.place == "reported":

@@ -1,5 +1,7 @@
 """Turn the names and rules in matrix.yaml into releases."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from packaging.version import Version
@@ -7,7 +9,18 @@ from packaging.version import Version
 from harness.catalog.fields import Device
 from harness.catalog.matrix import LATEST, MINORS_SINCE, Library, Matrix
 from harness.catalog.yaml_file import Key, Origin
+from harness.errors import InputError
 from harness.index.release import Release, Releases
+
+
+def find_release(name: str, version: str, releases: Sequence[Release]) -> Release:
+    if not releases:
+        raise InputError(f"the package index has no {name}")
+    position = bisect_left(releases, Version(version), key=lambda release: release.parsed)
+    if position < len(releases) and releases[position].parsed == Version(version):
+        return releases[position]
+    around = [release.version for release in releases[max(0, position - 1) : position + 1]]
+    raise InputError(f"{name} has no release {version}", hint=f"Did you mean {' or '.join(around)}?")
 
 
 @dataclass
@@ -28,15 +41,10 @@ class Versions:
         return self._all[library]
 
     def exact(self, library: str, version: str, origin: Origin, key: Key) -> Release:
-        releases = self.all(library)
-        if not releases:
-            raise origin.error(key, f"the package index has no {library}")
-        wanted = Version(version)
-        if wanted not in releases:
-            around = [v for v in releases if v < wanted][-1:] + [v for v in releases if v > wanted][:1]
-            hint = f"Did you mean {' or '.join(map(str, around))}?"
-            raise origin.error(key, f"{library} has no release {version}", hint)
-        return releases[wanted]
+        try:
+            return find_release(library, version, list(self.all(library).values()))
+        except InputError as error:
+            raise origin.error(key, str(error), error.hint) from None
 
     def latest(self, library: str) -> Release:
         releases = self.all(library).values()

@@ -5,14 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 from urllib.parse import quote
 
 import jinja2
 from packaging.version import Version
 
 from harness.catalog.fields import Device
-from harness.errors import InputError
 from harness.publish import wording
 from harness.results.conclusions import Conclusion, has_reported_writer, varied_versions
 from harness.results.files import log_path
@@ -92,18 +90,6 @@ def sections(results: Results) -> dict[str, list[Section]]:
         return Section(case, device, current, stale=len(groups[slug, device]) - len(current))
 
     return {slug: [section(slug, case, d) for d in case.devices] for slug, case in results.cases.items()}
-
-
-def claim(folder: Path) -> None:
-    """Fail now, rather than after the run, or by writing over somebody's own README."""
-    page = folder / "README.md"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
-        if page.exists() and SIGNATURE not in page.read_bytes():
-            raise InputError(f"{page} was not written by Compatrix", hint="Choose another folder with --out.")
-    except OSError as error:
-        raise InputError(f"cannot write reports to {folder}: {error.strerror}") from None
 
 
 def write_table(results: Results, folder: Path) -> None:

@@ -26,12 +26,12 @@ messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft
 output = Console(width=None if sys.stdout.isatty() else 140, markup=False, highlight=False, emoji=False)
 
 
-def _marked(verdict: Verdict, text: str) -> Text:
+def marked(verdict: Verdict, text: str) -> Text:
     return Text(f"{wording.SIGNS[verdict]} {text}", COLOURS.get(verdict, "yellow"))
 
 
 @contextmanager
-def progress(total: int) -> Iterator[Callable[[Result], None]]:
+def progress(total: int | None) -> Iterator[Callable[[Result], None]]:
     """A line a result, under a live bar when there is a terminal."""
     columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     done = count(1)
@@ -41,9 +41,9 @@ def progress(total: int) -> Iterator[Callable[[Result], None]]:
         def show(result: Result) -> None:
             cost = "cached" if result.cached else f"{result.duration:.1f} s"
             line = Text.assemble(
-                f"[{next(done):>{len(str(total))}}/{total}] ",
-                _marked(result.verdict, f"{result.verdict:<11}"),
-                f" {result.case} {result.variant} ",
+                f"[{next(done):>{len(str(total))}}/{total}] " if total else f"[{next(done)}] ",
+                marked(result.verdict, f"{result.verdict:<11}"),
+                f" {result.case} {result.variant} " if total else " ",
                 (f"{wording.cell(result)} ({cost})", "dim"),
             )
             if result.verdict not in (Verdict.PASSED, Verdict.REPRODUCED):
@@ -64,7 +64,7 @@ def print_summary(run: Results) -> None:
         conclusion = Conclusion(run.cases[slug], cells)
         counts = Counter(cell.verdict for cell in cells)
         tally = Text(" ").join(
-            _marked(verdict, str(counts[verdict])) for verdict in Verdict if counts[verdict]
+            marked(verdict, str(counts[verdict])) for verdict in Verdict if counts[verdict]
         )
         fixes = (
             f"\nFixes that pass: {', '.join(conclusion.working_fixes)}" if conclusion.working_fixes else ""
@@ -73,6 +73,4 @@ def print_summary(run: Results) -> None:
     table.columns[-1].overflow = "fold"
     output.print(table)
     totals = Counter(cell.verdict for cell in run.cells)
-    output.print(
-        Text(", ").join(_marked(v, f"{totals[v]} {v}") for v in Verdict if totals[v]), soft_wrap=True
-    )
+    output.print(Text(", ").join(marked(v, f"{totals[v]} {v}") for v in Verdict if totals[v]), soft_wrap=True)

@@ -1,5 +1,6 @@
 """How a script's process ended."""
 
+import re
 import signal
 from collections.abc import Iterable
 
@@ -7,6 +8,15 @@ from pydantic import BaseModel
 
 from harness.catalog.symptom import TIMEOUT, Symptom
 from harness.results.schema import Error
+
+NO_COMPILER = re.compile(
+    r"(?<![\w-])(?:gcc|g\+\+|cc|c\+\+)'? ?(?:failed|: No such file|: (?:command )?not found)"
+    r"|No such file or directory: '(?:gcc|g\+\+|cc|c\+\+)'|No working C\+\+ compiler"
+)
+NO_NETWORK = re.compile(
+    r"gaierror|Network is unreachable|failure in name resolution|Name or service not known"
+    r"|Could not resolve host"
+)
 
 
 class Ending(BaseModel, frozen=True):
@@ -32,6 +42,14 @@ class Ending(BaseModel, frozen=True):
 
     def showing(self, symptoms: Iterable[Symptom]) -> Error | None:
         return next((e for s in symptoms for e in self.errors if s.matches(e.type, e.message)), None)
+
+    @property
+    def wants_compiler(self) -> bool:
+        return any(NO_COMPILER.search(error.message) for error in self.errors)
+
+    @property
+    def wants_network(self) -> bool:
+        return bool(NO_NETWORK.search(" ".join([self.log, *(f"{e.type} {e.message}" for e in self.errors)])))
 
     @property
     def machine_fault(self) -> Error | None:

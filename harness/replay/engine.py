@@ -20,6 +20,8 @@ from harness.sandboxes.base import Sandbox
 from harness.store import Store, digest
 
 Step = tuple[Job, Result | None]
+# Says whether a result must be seen twice, as when it contradicts what is published.
+Doubts = Callable[[Result], bool]
 
 
 @dataclass
@@ -30,15 +32,15 @@ class Engine:
     jobs: int
     gpu: str | None = None
     rerun: bool = False
-    # Says whether a result contradicts what is published, and so must be seen twice.
-    doubts: Callable[[Result], bool] = lambda _: False
-    on_result: Callable[[Result], None] = lambda _: None
+    stopped: bool = False
     _judge: Judge = field(init=False)
 
     def __post_init__(self) -> None:
         self._judge = Judge(Runner(self.store, self.sandbox, self.environments))
 
-    def replay(self, cells: Sequence[Cell]) -> list[Result]:
+    def replay(
+        self, cells: Sequence[Cell], on_result: Callable[[Result], None], doubts: Doubts = lambda _: False
+    ) -> list[Result]:
         """One result a cell, in order. On Ctrl-C the unfinished ones are incomplete."""
         results: dict[Cell, Result] = {}
 
@@ -46,17 +48,20 @@ class Engine:
             if not result.cached and result.verdict.is_real and (key := job.cache_key(self._machine)):
                 self.store.remember("verdicts", key, result.outcome)
             results[job.cell] = result
-            self.on_result(result)
+            on_result(result)
+
+        def is_doubtful(result: Result) -> bool:
+            return doubts(result) or (_timed_out(result) and len(cells) > 1)
 
         try:
-            for job, first in self._replay_in_parallel(cells, finish):
+            for job, first in self._replay_in_parallel(cells, finish, is_doubtful):
                 finish(job, self._confirm_alone(job, first))
         except KeyboardInterrupt:
             self._stop()
         return [results.get(cell) or self._refused(Job(cell), Incomplete("interrupted")) for cell in cells]
 
     def _replay_in_parallel(
-        self, cells: Sequence[Cell], finish: Callable[[Job, Result], None]
+        self, cells: Sequence[Cell], finish: Callable[[Job, Result], None], doubts: Doubts
     ) -> list[tuple[Job, Result]]:
         """Environments are built in one pool while cells replay in another. Returns the doubtful results."""
         doubtful = []
@@ -76,7 +81,7 @@ class Engine:
                         replayers.submit(run, job).add_done_callback(steps.put)
                         continue
                     remaining -= 1
-                    if self._is_doubtful(job, result):
+                    if job.environment and result.verdict.is_real and not result.cached and doubts(result):
                         doubtful.append((job, result))
                     else:
                         finish(job, result)
@@ -119,10 +124,6 @@ class Engine:
         except (CompatrixError, OSError) as error:
             return self._refused(job, error)
 
-    def _is_doubtful(self, job: Job, result: Result) -> bool:
-        ran = result.verdict.is_real and not result.cached and job.environment is not None
-        return ran and (_timed_out(result) or self.doubts(result))
-
     def _confirm_alone(self, job: Job, first: Result) -> Result:
         second = self._run(job)
         # A timeout among other cells may have been the load, so only a run alone counts.
@@ -148,6 +149,7 @@ class Engine:
         return digest(self.sandbox.fingerprint, platform.machine(), self.gpu)
 
     def _stop(self) -> None:
+        self.stopped = True
         self.sandbox.stop()
         self.environments.stop()
 

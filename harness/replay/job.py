@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from functools import cache
 
+from harness.conda import COMPILER
 from harness.environments.base import Environment
 from harness.plan.cell import Cell, Spec
-from harness.replay.runner import HOME_FILES, INSIDE, VARIABLES
+from harness.replay.runner import INSIDE
 from harness.results.schema import Outcome, Result, Setup
 from harness.store import digest
 
@@ -22,13 +23,10 @@ class Job:
 
     def cache_key(self, machine: str) -> str | None:
         """All that can change the verdict, or None if some of that is beyond our sight."""
-        identities = [environment.identity for environment in self.environments]
-        if not identities or None in identities:
+        identities = [self.cell.script.identity, *(environment.identity for environment in self.environments)]
+        if not self.environment or None in identities:
             return None
-        script = self.cell.script
-        return digest(
-            script.hash, script.timeout, script.compiler, self.cell.device, identities, machine, _rules()
-        )
+        return digest(identities, self.cell.device, machine, _rules())
 
     def result(self, outcome: Outcome, *, cached: bool = False) -> Result:
         cell = self.cell
@@ -61,5 +59,8 @@ def _setup(spec: Spec, environment: Environment | None) -> Setup:
 @cache
 def _rules() -> str:
     """The code that runs and judges a script is an input like any other."""
-    sources = [*INSIDE.rglob("*.py"), *(INSIDE.parent / name for name in ("judge.py", "ending.py"))]
-    return digest([path.read_text() for path in sorted(sources)], VARIABLES, HOME_FILES)
+    sources = [
+        *INSIDE.rglob("*.py"),
+        *(INSIDE.parent / name for name in ("runner.py", "judge.py", "ending.py")),
+    ]
+    return digest([path.read_text() for path in sorted(sources)], COMPILER)

@@ -1,18 +1,21 @@
 """Replay one cell and give its verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from harness.catalog.fields import Device
+from harness.catalog.imports import imports_of
+from harness.catalog.script import Script
 from harness.environments.base import Environment
 from harness.plan.cell import Cell
 from harness.replay.ending import Ending
 from harness.replay.gpu import FRAMEWORKS
-from harness.replay.imports import imported_modules
 from harness.replay.runner import INSIDE, Runner
 from harness.results.schema import Error, Outcome, Verdict
 
 CHECK_SECONDS = 300
+IN_WRITER = "in the writer"
+NO_NETWORK = "a script has no network unless it is given --network"
 
 
 @dataclass
@@ -22,39 +25,35 @@ class Judge:
 
     def replay(self, cell: Cell, environment: Environment, writer: Environment | None) -> Outcome:
         script = cell.script
-        if cell.device == "cuda" and (unusable := self._gpu_unusable(cell, environment)):
+        if cell.device == "cuda" and (unusable := self._gpu_unusable(script, environment)):
             return unusable
-        with self.runner.workspace(script.files) as folder:
-
-            def run(where: Environment, entry: str, device: Device) -> Ending:
-                return self.runner.run(
-                    where, [entry], folder, device=device, timeout=script.timeout, compiler=script.compiler
-                )
-
+        with self.runner.workspace(script) as workspace:
             if writer and script.writer_entry:
-                written = run(writer, script.writer_entry, "cpu")
+                written = workspace.run(writer, [script.writer_entry], "cpu")
                 # Whatever stops the writer, the reader has not met the bug.
                 if written.errors:
-                    failure = self._failure(
-                        written, writer, imported_modules(script.writer_entry, script.files)
-                    )
-                    return failure.annotated("in the writer")
-            ending = run(environment, script.entry, cell.device)
+                    return self._failure(written, writer, script, script.writer_entry).annotated(IN_WRITER)
+            ending = workspace.run_script(environment, cell.device)
         if not ending.errors:
             return _outcome(Verdict.PASSED, ending, None)
         # Before the import check: many real bugs are import errors.
         if symptom := ending.showing(script.symptoms):
             return _outcome(Verdict.REPRODUCED, ending, symptom)
-        return self._failure(ending, environment, imported_modules(script.entry, script.files))
+        if ending.wants_compiler and not script.compiler:
+            return self.replay(replace(cell, script=replace(script, compiler=True)), environment, writer)
+        return self._failure(ending, environment, script, script.entry)
 
-    def _failure(self, ending: Ending, environment: Environment, modules: Sequence[str]) -> Outcome:
+    def _failure(self, ending: Ending, environment: Environment, script: Script, entry: str) -> Outcome:
         """Tell a script that fails from an environment, or a machine, on which nothing could pass."""
         if fault := ending.machine_fault:
             return _outcome(Verdict.INCOMPLETE, ending, fault)
-        return self._broken(environment, modules) or _outcome(Verdict.FAILED, ending, ending.errors[0])
+        failed = _outcome(Verdict.FAILED, ending, ending.errors[0])
+        if ending.wants_network and not script.network:
+            return failed.annotated(NO_NETWORK)
+        return self._broken(environment, script, imports_of(entry, script.files).modules) or failed
 
-    def _broken(self, environment: Environment, modules: Sequence[str]) -> Outcome | None:
-        bare = self._check(environment, "bare_import.py", modules, "cpu") if modules else None
+    def _broken(self, environment: Environment, script: Script, modules: Sequence[str]) -> Outcome | None:
+        bare = self._check(environment, script, ["bare_import.py", *modules], "cpu") if modules else None
         if not bare or not bare.errors:
             return None
         if bare.machine_fault or bare.status is None:
@@ -63,24 +62,23 @@ class Judge:
         verdict = Verdict.UNAVAILABLE if bare.errors[0].type == "SIGILL" else Verdict.UNBUILDABLE
         return _outcome(verdict, bare, bare.errors[0]).annotated("in a bare import")
 
-    def _gpu_unusable(self, cell: Cell, environment: Environment) -> Outcome | None:
+    def _gpu_unusable(self, script: Script, environment: Environment) -> Outcome | None:
         """A CUDA cell must never pass, or fail, on the CPU."""
-        imported = {name.partition(".")[0] for name in imported_modules(cell.script.entry, cell.script.files)}
-        trial = self._check(environment, "use_gpu.py", [n for n in FRAMEWORKS if n in imported], "cuda")
+        frameworks = [name for name in imports_of(script.entry, script.files).packages if name in FRAMEWORKS]
+        trial = self._check(environment, script, ["use_gpu.py", *frameworks], "cuda")
         if not trial.errors:
             return None
         return _outcome(Verdict.UNAVAILABLE, trial, trial.errors[0]).annotated("in a trial of the GPU")
 
-    def _check(
-        self, environment: Environment, script: str, arguments: Sequence[str], device: Device
-    ) -> Ending:
-        key = (environment.executable, script, *arguments)
+    def _check(self, environment: Environment, script: Script, argv: list[str], device: Device) -> Ending:
+        """Run one of our own scripts, with the cell's variables but none of its files."""
+        key = (environment.executable, *argv, *script.variables.items())
         if key not in self._checks:
-            with self.runner.workspace({}) as folder:
-                argv = [str(INSIDE / script), *arguments]
-                self._checks[key] = self.runner.run(
-                    environment, argv, folder, device=device, timeout=CHECK_SECONDS
-                )
+            check = Script(str(INSIDE / argv[0]), {}, (), CHECK_SECONDS, arguments=tuple(argv[1:]))
+            with self.runner.workspace(
+                replace(check, variables=script.variables, network=script.network)
+            ) as space:
+                self._checks[key] = space.run_script(environment, device)
         return self._checks[key]
 
 

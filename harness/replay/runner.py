@@ -9,6 +9,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from harness.catalog.fields import Device
+from harness.catalog.script import Script
+from harness.conda import compiler_variables
 from harness.environments.base import Environment, Environments
 from harness.errors import Incomplete
 from harness.replay.ending import Ending
@@ -20,20 +22,22 @@ INSIDE = Path(__file__).resolve().with_name("inside")
 # The supervisor enforces the timeout; this is for when it cannot.
 SPARE_SECONDS = 60
 
-VARIABLES = {
+# Libraries that reach outward unless told not to.
+PROBES_OFF = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    "NO_GCE_CHECK": "true",
+}
+# Without it, Ray asks cloud metadata services which cloud it is on.
+HOME_FILES = {"ray_bootstrap_config.yaml": b"{}"}
+VARIABLES = PROBES_OFF | {
     "LANG": "C.UTF-8",
     "USER": "compatrix",
     "LOGNAME": "compatrix",
     "PYTHONDONTWRITEBYTECODE": "1",
-    # Libraries that reach outward unless told not to.
-    "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-    "NO_GCE_CHECK": "true",
     # Ray's workers run at nice 15, and would starve beside other cells.
     "RAY_worker_niceness": "0",
 }
-# Without it, Ray asks cloud metadata services which cloud it is on.
-HOME_FILES = {"ray_bootstrap_config.yaml": b"{}"}
 
 
 @dataclass(frozen=True)
@@ -43,47 +47,72 @@ class Runner:
     environments: Environments
 
     @contextmanager
-    def workspace(self, files: Mapping[str, bytes]) -> Iterator[Path]:
+    def workspace(self, script: Script) -> Iterator["Workspace"]:
         with self.store.scratch() as scratch:
-            yield _fill(scratch / "work", files)
+            write_files(scratch / "home", HOME_FILES)
+            write_files(scratch / "work", script.files)
+            for name, target in script.linked.items():
+                (scratch / "work" / name).symlink_to(target)
+            yield Workspace(self, script, scratch)
 
-    def run(
-        self,
-        environment: Environment,
-        argv: Sequence[str],
-        folder: Path,
-        *,
-        device: Device,
-        timeout: float,
-        compiler: bool = False,
-    ) -> Ending:
-        tools = [prefix] if compiler and (prefix := self.environments.compiler()) else []
-        path = [*environment.programs, *(prefix / "bin" for prefix in tools), SYSTEM_PATH]
-        request = {"argv": argv, "timeout": timeout, "programs": ["g++"] if compiler else []}
-        with self.store.scratch() as scratch:
-            home = _fill(scratch / "home", HOME_FILES)
-            variables = VARIABLES | gpu_variables(device) | dict(environment.variables)
-            variables |= {"HOME": str(home), "PATH": ":".join(map(str, path)), "COMPATRIX_DEVICE": device}
-            command = Command(
-                [environment.executable, "-I", "-S", "-B", INSIDE / "supervise.py", json.dumps(request)],
-                folder,
-                timeout + SPARE_SECONDS,
-                variables,
-                readable=[INSIDE, *environment.folders, *tools],
-                writable=[home],
-                gpu=device == "cuda",
-            )
-            output = self.sandbox.run(command).output.strip()
+
+@dataclass(frozen=True)
+class Workspace:
+    """One scratch copy of a script's folder, which its writer and then the script itself run in."""
+
+    runner: Runner
+    script: Script
+    scratch: Path
+
+    def run_script(self, environment: Environment, device: Device) -> Ending:
+        script = self.script
+        entry = (
+            [str(INSIDE / "run_test.py"), f"{script.entry}::{script.test}"] if script.test else [script.entry]
+        )
+        return self.run(environment, [*entry, *script.arguments], device)
+
+    def run(self, environment: Environment, argv: Sequence[str], device: Device) -> Ending:
+        request = {"argv": argv, "timeout": self.script.timeout, "programs": ["g++"] * self.script.compiler}
+        supervisor = [
+            str(environment.executable),
+            "-I",
+            "-S",
+            "-B",
+            f"{INSIDE}/supervise.py",
+            json.dumps(request),
+        ]
+        output = self.runner.sandbox.run(self.command(environment, supervisor, device)).output.strip()
         last_line = output.rpartition("\n")[2]
         try:
             return Ending.model_validate_json(last_line)
         except ValidationError:
             raise Incomplete(f"the script could not be run: {last_line or 'no answer'}", log=output) from None
 
+    def command(self, environment: Environment, argv: Sequence[str], device: Device) -> Command:
+        script, home = self.script, self.scratch / "home"
+        tools = [prefix] if script.compiler and (prefix := self.runner.environments.compiler()) else []
+        path = [*environment.programs, *(prefix / "bin" for prefix in tools), SYSTEM_PATH]
+        variables = VARIABLES | gpu_variables(device) | dict(environment.variables)
+        variables |= {"HOME": str(home), "PATH": ":".join(map(str, path)), "COMPATRIX_DEVICE": device}
+        variables |= compiler_variables(tools[0]) if tools else {}
+        return Command(
+            argv,
+            self.scratch / "work",
+            script.timeout + SPARE_SECONDS,
+            variables | script.variables,
+            readable=[INSIDE, *environment.folders, *tools, *script.linked.values()],
+            writable=[home],
+            network=script.network,
+            gpu=device == "cuda",
+        )
 
-def _fill(folder: Path, files: Mapping[str, bytes]) -> Path:
-    folder.mkdir()
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """A name that ends in a slash is a folder."""
+    folder.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return folder
+        if name.endswith("/"):
+            (folder / name).mkdir(exist_ok=True)
+        else:
+            (folder / name).write_bytes(data)

@@ -41,11 +41,15 @@ def load(path: Path) -> Results:
         raise InputError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}", hint=hint) from None
     except (KeyError, TypeError, AttributeError, UnicodeError) as error:
         raise InputError(f"{path}: not a results file ({type(error).__name__}: {error})", hint=hint) from None
-    return results.model_copy(update={"cells": [_with_log(cell, path.parent) for cell in results.cells]})
+    return results
+
+
+def with_logs(results: Results, folder: Path) -> Results:
+    return results.model_copy(update={"cells": [_with_log(cell, folder) for cell in results.cells]})
 
 
 def load_published(folder: Path) -> Results:
-    return load(folder / RESULTS) if (folder / RESULTS).exists() else Results()
+    return with_logs(load(folder / RESULTS), folder) if (folder / RESULTS).exists() else Results()
 
 
 def save(results: Results, folder: Path, *, replacing: Results) -> None:

@@ -1,12 +1,13 @@
 """Copy what the table needs from the catalog into the results, so that publishing needs nothing else."""
 
 from harness.catalog.folder import Case, names
+from harness.catalog.imports import imports_of
 from harness.catalog.matrix import Matrix
 from harness.results.schema import CaseRecord, VariantRecord
 
 
 def case_record(case: Case, matrix: Matrix) -> CaseRecord:
-    about = case.about
+    about, repro = case.about, case.variants[0].script
     return CaseRecord(
         title=about.title,
         source=about.source,
@@ -14,6 +15,8 @@ def case_record(case: Case, matrix: Matrix) -> CaseRecord:
         emulates=about.emulates,
         reconstructs=about.reconstructs,
         symptoms=about.symptoms,
+        clues=about.clues,
+        modules=tuple(imports_of(repro.entry, repro.files).packages),
         reported=about.reported,
         writer_pins=about.writer.pins if about.writer else None,
         varies={name: tuple(dict.fromkeys(matrix.names_of(name))) for name in names(about.varies)},

@@ -115,12 +115,16 @@ class CaseRecord(BaseModel, frozen=True):
     """All that the table says of a case besides its cells."""
 
     title: str
-    source: Source
-    cause: str
-    emulates: str | None
-    reconstructs: str | None
+    # A user's own script has no source, cause or reported environment.
+    source: Source | None = None
+    cause: str = ""
+    emulates: str | None = None
+    reconstructs: str | None = None
     symptoms: tuple[Symptom, ...]
-    reported: Reported
+    clues: tuple[str, ...] = ()
+    # The names that its libraries have in a traceback.
+    modules: tuple[str, ...] = ()
+    reported: Reported | None = None
     writer_pins: dict[str, str] | None
     # Each varied library, with the package names that it goes by.
     varies: dict[str, tuple[str, ...]]

@@ -24,6 +24,9 @@ class Command:
     network: bool = False
     gpu: bool = False
 
+    def environment(self, temporary: str = "/tmp") -> dict[str, str]:
+        return {"PATH": SYSTEM_PATH, "TMPDIR": temporary, **self.variables}
+
     def mounts(self) -> list[tuple[Path, bool]]:
         """Each path and whether it is writable, parents first."""
         modes = dict.fromkeys(self.readable, False) | dict.fromkeys((*self.writable, self.folder), True)

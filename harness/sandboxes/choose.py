@@ -26,13 +26,20 @@ def choose_sandbox(choice: Choice, store: Store, say: Callable[[str], None]) -> 
     try:
         return _docker(store)
     except Unavailable as error:
-        no_docker = error
+        return choose_local(store, say, no_docker=error)
+
+
+def choose_local(
+    store: Store, say: Callable[[str], None], no_docker: Unavailable | None = None
+) -> ProcessSandbox:
     try:
         sandbox = _namespaces(store, conda.bubblewrap(store))
     except Unavailable as error:
-        say(f"Using plain processes, with no isolation: {no_docker}, and {error}.")
+        reasons = ", and ".join(str(reason) for reason in (no_docker, error) if reason)
+        say(f"Using plain processes, with no isolation: {reasons}.")
         return ProcessSandbox()
-    say(f"Using the local sandbox: {no_docker}. {no_docker.hint}".strip())
+    if no_docker:
+        say(f"Using the local sandbox: {no_docker}. {no_docker.hint}".strip())
     return sandbox
 
 
@@ -58,7 +65,7 @@ def _docker(store: Store) -> Sandbox:
     return DockerSandbox(store)
 
 
-def _namespaces(store: Store, bubblewrap: Path) -> Sandbox:
+def _namespaces(store: Store, bubblewrap: Path) -> NamespaceSandbox:
     sandbox = NamespaceSandbox(bubblewrap)
     sandbox.check(store.folder("scratch"))
     return sandbox

@@ -9,7 +9,7 @@ from docker.types import DeviceRequest, LogConfig, Mount
 from requests import RequestException
 
 from harness.errors import Incomplete, Unavailable
-from harness.sandboxes.base import HOSTNAME, SYSTEM_PATH, Command, Finished
+from harness.sandboxes.base import HOSTNAME, Command, Finished
 from harness.sandboxes.image import ENGINE_ERRORS, connect, ensure_image
 from harness.store import Store, digest
 
@@ -72,7 +72,7 @@ class DockerSandbox:
             self._image,
             entrypoint=[str(part) for part in command.argv],
             working_dir=str(command.folder),
-            environment={"PATH": SYSTEM_PATH, "TMPDIR": "/tmp", **command.variables},
+            environment=command.environment(),
             mounts=[Mount(str(path), str(path), "bind", read_only=not rw) for path, rw in command.mounts()],
             # The host's network reaches whichever mirror or proxy the host's own pip does.
             network_mode="host" if command.network else "none",

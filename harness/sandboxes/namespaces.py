@@ -1,9 +1,11 @@
 """The embedded sandbox: Linux namespaces through bubblewrap, with an allow-list of mounts."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from harness.errors import Unavailable
-from harness.sandboxes.base import HOSTNAME, Command, Finished
+from harness.sandboxes.base import HOSTNAME, Command
 from harness.sandboxes.process import ProcessSandbox
 
 SYSTEM = (
@@ -25,7 +27,8 @@ class NamespaceSandbox(ProcessSandbox):
         if trial.status != 0:
             raise Unavailable(f"the kernel refuses namespaces ({trial.output.strip()})")
 
-    def run(self, command: Command) -> Finished:
+    @contextmanager
+    def _prepared(self, command: Command) -> Iterator[tuple[Sequence[str | Path], dict[str, str]]]:
         argv: list[str | Path] = [self._bubblewrap, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
         argv += ["--hostname", HOSTNAME, "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
         argv += ["--share-net"] if command.network else []
@@ -36,4 +39,4 @@ class NamespaceSandbox(ProcessSandbox):
         for mount, writable in command.mounts():
             argv += ["--bind" if writable else "--ro-bind", mount, mount]
         argv += ["--remount-ro", "/", "--chdir", command.folder, "--", *command.argv]
-        return self._spawn(argv, command, "/tmp")
+        yield argv, command.environment()

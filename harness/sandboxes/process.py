@@ -5,12 +5,12 @@ import platform
 import signal
 import subprocess
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from harness.errors import Incomplete
-from harness.sandboxes.base import SYSTEM_PATH, Command, Finished
+from harness.sandboxes.base import Command, Finished
 from harness.store import digest
 
 MAX_OUTPUT_BYTES = 1_000_000
@@ -27,23 +27,33 @@ class ProcessSandbox:
         self._stopped = False
 
     def run(self, command: Command) -> Finished:
+        with self._prepared(command) as (argv, variables):
+            return self._spawn(argv, variables, command)
+
+    def attach(self, command: Command) -> int:
+        """Run on the caller's terminal, for as long as it takes. Returns the exit status."""
+        with self._prepared(command) as (argv, variables):
+            return subprocess.call(argv, cwd=command.folder, env=variables)
+
+    @contextmanager
+    def _prepared(self, command: Command) -> Iterator[tuple[Sequence[str | Path], dict[str, str]]]:
         # Short on purpose: libraries put Unix sockets there, whose paths end at 107 bytes.
         with tempfile.TemporaryDirectory(prefix="cx", dir="/tmp", ignore_cleanup_errors=True) as private:
-            return self._spawn(command.argv, command, private)
+            yield command.argv, command.environment(private)
 
     def stop(self) -> None:
         self._stopped = True
         for group in list(self._running):
             _signal(group, signal.SIGTERM)
 
-    def _spawn(self, argv: Sequence[str | Path], command: Command, temporary: str) -> Finished:
+    def _spawn(self, argv: Sequence[str | Path], variables: dict[str, str], command: Command) -> Finished:
         self._refuse_if_stopped()
         with (
             tempfile.TemporaryFile() as output,
             subprocess.Popen(
                 argv,
                 cwd=command.folder,
-                env={"PATH": SYSTEM_PATH, "TMPDIR": temporary, **command.variables},
+                env=variables,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

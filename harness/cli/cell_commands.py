@@ -1,0 +1,74 @@
+"""Commands that hand one cell to a person."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from harness.cli.options import Device, Machine, Only, Setting
+
+Case = Annotated[str, Argument(metavar="CASE", help="By default, its reported environment is taken.")]
+Variant = Annotated[str, Option(metavar="NAME", help="Which of the case's scripts.")]
+
+
+def shell(
+    case: Case,
+    command: Annotated[list[str] | None, Argument(metavar="[-- COMMAND]", help="By default, bash.")] = None,
+    only: Only = None,
+    variant: Variant = "repro",
+    device: Device = "cpu",
+) -> None:
+    """Open a shell in a cell's exact environment."""
+    from harness.catalog.project import Project
+    from harness.handover.pick import pick_cell
+    from harness.handover.shell import open_shell
+
+    bench = Machine(device).bench()
+    raise Exit(open_shell(pick_cell(Project.find(), bench, case, variant, only or ()), bench, command or ()))
+
+
+def export(
+    *,
+    case: Case,
+    only: Only = None,
+    variant: Variant = "repro",
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="By default, a folder named after the case.")
+    ] = None,
+    machine: Machine,
+) -> None:
+    """Write a cell's requirements, Dockerfile and script, for someone without Compatrix."""
+    from harness.catalog.project import Project
+    from harness.handover.export import export
+    from harness.handover.pick import pick_cell
+
+    bench = machine.bench()
+    cell = pick_cell(Project.find(), bench, case, variant, only or ())
+    folder = out or Path(cell.case)
+    with bench.engine() as engine:
+        export(cell, engine.environments, folder)
+    print(f"Wrote {folder}; its README.md says how to run it.")
+
+
+def new(
+    *,
+    name: Annotated[str, Argument(metavar="CASE", help="The new folder under cases/.")],
+    script: Annotated[
+        str | None, Argument(metavar="[SCRIPT]", help="A failing script to start from.")
+    ] = None,
+    setting: Setting,
+    machine: Machine,
+) -> None:
+    """Start a case. Given a script, run it and fill in the symptom and the environment."""
+    from harness.handover import new_case
+    from harness.questions.inquiry import Inquiry
+
+    folder = new_case.case_folder(name)
+    if script:
+        bench = machine.bench()
+        question = setting.question(script, None, bench)
+        new_case.check_fit(question.script)
+        new_case.start_from(folder, *Inquiry(question, bench).settled())
+    else:
+        new_case.start_blank(folder)
+    print(f"Wrote {folder}. Fill in each TODO in case.yaml, add a fix, then: compatrix run {name}")

@@ -1,0 +1,101 @@
+"""Options that several commands share. A group is a dataclass, which `grouped` spreads out for Typer."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from harness.questions.question import Question
+    from harness.workbench import Workbench
+
+Out = Annotated[Path | None, Option(metavar="DIR", help="Where the reports go.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+Device = Annotated[Literal["cpu", "cuda"], Option(help="What the cells run on.")]
+Only = Annotated[
+    list[str] | None, Option(metavar="REQ", help="Keep cells that meet it, as in 'torch>=2.6'. Repeatable.")
+]
+Target = Annotated[str, Argument(metavar="SCRIPT", help="A script, or a pytest test as path::name.")]
+Arguments = Annotated[list[str] | None, Argument(metavar="[-- ARGS]", help="The script's own arguments.")]
+
+
+@dataclass(frozen=True)
+class Machine:
+    device: Device = "cpu"
+    sandbox: Annotated[Literal["auto", "docker", "local"], Option(help="Naming one demands it.")] = "auto"
+    jobs: Annotated[int | None, Option(min=1, help="Cells at a time; by default, one a core.")] = None
+    rerun: Annotated[bool, Option("--rerun", help="Ignore cached verdicts.")] = False
+
+    def bench(self) -> "Workbench":
+        from harness.publish.terminal import messages
+        from harness.workbench import Workbench
+
+        return Workbench(messages.print, self.device, self.sandbox, self.jobs, self.rerun)
+
+
+@dataclass(frozen=True)
+class Setting:
+    requirements: Annotated[
+        list[str] | None, Option("--with", metavar="REQ", help="One requirement. Repeatable.")
+    ] = None
+    files: Annotated[
+        list[Path] | None, Option("-r", "--requirements", metavar="FILE", help="A requirements file.")
+    ] = None
+    python: Annotated[str | None, Option(metavar="X.Y", help="By default, one that suits the pins.")] = None
+    as_of: Annotated[
+        str | None, Option(metavar="DATE|today", help="The date for dependencies; by default, the pins'.")
+    ] = None
+    error: Annotated[
+        str | None, Option(metavar="TEXT", help="A piece of `Type: message`, a signal, or timeout.")
+    ] = None
+    timeout: Annotated[float, Option(metavar="SECONDS", min=0.1, max=86_400, help="For each run.")] = 120
+    env: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="A variable for the script. Repeatable.")
+    ] = None
+    network: Annotated[bool, Option("--network", help="Let the script use the network.")] = False
+    writer: Annotated[Path | None, Option(metavar="SCRIPT", help="Runs first, in its own environment.")] = (
+        None
+    )
+    writer_with: Annotated[list[str] | None, Option(metavar="REQ", help="One requirement of the writer.")] = (
+        None
+    )
+
+    def question(self, target: str, arguments: list[str] | None, bench: "Workbench") -> "Question":
+        from harness.questions.question import read_question
+
+        return read_question(
+            target,
+            store=bench.store.root,
+            requirements=self.requirements or (),
+            requirement_files=self.files or (),
+            python=self.python,
+            as_of=self.as_of,
+            error=self.error,
+            timeout=self.timeout,
+            variables=self.env or (),
+            network=self.network,
+            arguments=arguments or (),
+            writer=self.writer,
+            writer_requirements=self.writer_with or (),
+        )
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    own = inspect.signature(command).parameters
+    groups: dict[str, Any] = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @wraps(command)
+    def spread(**values: object) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{member: values.pop(member) for member in members[name]})
+        command(**values)
+
+    flat = [p for name, parameter in own.items() for p in members.get(name, {name: parameter}).values()]
+    spread.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])  # type: ignore[attr-defined]
+    spread.__annotations__ = {p.name: p.annotation for p in flat}
+    return spread

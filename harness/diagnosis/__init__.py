@@ -1,0 +1,1 @@
+"""From a pasted error to the cases that it may be. Reads results and nothing else."""

@@ -1,0 +1,34 @@
+"""`shell`: a terminal in a cell's environment, with the cell's files."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from harness.errors import Incomplete
+from harness.plan.cell import Cell
+from harness.publish import wording
+from harness.pythons import minor_of
+from harness.replay.runner import Runner
+from harness.sandboxes.choose import choose_local
+from harness.workbench import Workbench
+
+SHELL = ("bash", "--norc")
+
+
+def open_shell(cell: Cell, bench: Workbench, argv: Sequence[str]) -> int:
+    """Always in the local sandbox, where a terminal can simply be inherited. Returns the exit status."""
+    sandbox = choose_local(bench.store, bench.say)
+    environments = bench.stored(sandbox)
+    for spec in cell.specs:
+        environments.install(spec)
+    environment = environments.describe(cell.spec)
+    with Runner(bench.store, sandbox, environments).workspace(cell.script) as workspace:
+        if cell.writer and cell.script.writer_entry:
+            written = workspace.run(environments.describe(cell.writer), [cell.script.writer_entry], "cpu")
+            if written.errors:
+                raise Incomplete("the writer failed", log=written.log)
+        versions = wording.versions(dict(cell.spec.pins) | {"python": minor_of(environment.python)})
+        bench.say(f"{versions}. Run `python {cell.script.entry}`; files here are discarded on exit.")
+        command = workspace.command(environment, argv or SHELL, cell.device)
+        terminal = {"TERM": os.environ.get("TERM", "dumb"), "PS1": "(compatrix) \\$ "}
+        return sandbox.attach(replace(command, variables=terminal | dict(command.variables)))

@@ -1,0 +1,60 @@
+"""One question from start to end: an engine to ask it with, and reports if they were asked for."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.catalog.case import REPRO
+from harness.plan.cell import Cell
+from harness.publish import reports, terminal
+from harness.pythons import minor_of
+from harness.questions.asker import Asker
+from harness.questions.question import Question
+from harness.results import files
+from harness.results.schema import CaseRecord, Result, Results, VariantRecord
+from harness.workbench import Workbench
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    question: Question
+    bench: Workbench
+    out: Path | None = None
+
+    @contextmanager
+    def asker(self) -> Iterator[Asker]:
+        if self.out:
+            files.load_published(self.out)
+            reports.claim(self.out)
+        if linked := self.question.script.linked:
+            self.bench.say(
+                f"Too large to copy, so read-only, and verdicts are not cached: {', '.join(linked)}"
+            )
+        with self.bench.engine() as engine, terminal.progress(None) as show:
+            yield Asker(self.question, self.bench.index, engine, self.bench.device, show)
+
+    def settled(self) -> tuple[Cell, Result]:
+        """Run the script once. The cell is the one that ran, with whatever remedies it took."""
+        with self.asker() as asker:
+            spec = asker.spec(self.question.request)
+            spec, result = asker.settle(spec, asker.exactly([spec])[0])
+            return asker.cell(spec), result
+
+    def publish(self, cells: Sequence[Result]) -> None:
+        if self.out:
+            run = Results(cases={self.question.name: self._record(cells)}, cells=list(cells))
+            reports.update(self.out, run, self.bench.store)
+
+    def _record(self, cells: Sequence[Result]) -> CaseRecord:
+        script = self.question.script
+        setups = [cell.pins | {"python": minor_of(cell.python)} for cell in cells]
+        varied = [name for name in setups[0] if len({setup.get(name) for setup in setups} - {None}) > 1]
+        return CaseRecord(
+            title=script.entry,
+            symptoms=script.symptoms,
+            writer_pins=cells[0].writer.pins if cells[0].writer else None,
+            varies={name: (name,) for name in varied},
+            devices=(self.bench.device,),
+            variants={REPRO: VariantRecord(kind="failure", summary=script.entry, scripts=script.hash)},
+        )

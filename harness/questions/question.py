@@ -1,0 +1,150 @@
+"""A user's script and the options that go with it, read and checked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+from packaging.specifiers import SpecifierSet
+
+from harness.catalog.fields import python_minor
+from harness.catalog.script import Script
+from harness.catalog.symptom import Symptom
+from harness.errors import InputError
+from harness.pythons import PYTHONS, accepted_by, minor_of
+from harness.questions.requirements import Wish, from_file, from_script, overriding, wish
+from harness.questions.snapshot import MAX_BYTES, snapshot
+
+When = date | Literal["today"] | None
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to install for one script."""
+
+    wishes: Sequence[Wish]
+    python: str | None = None
+    allowed_pythons: Sequence[str] = PYTHONS
+    when: When = None
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    script: Script
+    request: Request
+    writer: Request | None
+
+
+def read_question(
+    target: str,
+    *,
+    store: Path,
+    requirements: Sequence[str] = (),
+    requirement_files: Sequence[Path] = (),
+    python: str | None = None,
+    as_of: str | None = None,
+    error: str | None = None,
+    timeout: float,
+    variables: Sequence[str] = (),
+    network: bool = False,
+    arguments: Sequence[str] = (),
+    writer: Path | None = None,
+    writer_requirements: Sequence[str] = (),
+) -> Question:
+    location, _, test = target.partition("::")
+    path, source = Path(location), _source(Path(location))
+    # pytest is run from the project's root, whose modules and conftest.py the test may need.
+    folder = Path.cwd() if test and path.resolve().is_relative_to(Path.cwd()) else path.resolve().parent
+    entry = path.resolve().relative_to(folder).as_posix()
+    beside = snapshot(folder, store)
+    if entry.partition("/")[0] not in beside.linked or "/" not in entry:
+        beside.linked.pop(entry, None)
+        beside.files[entry] = source
+
+    inline, accepted = from_script(path, source)
+    wishes = overriding([wish("pytest", "a test")] if test else [], inline)
+    wishes = overriding(wishes, [item for file in requirement_files for item in from_file(file)])
+    wishes = overriding(wishes, [wish(text, "--with") for text in requirements])
+    request = Request(
+        wishes, python and parse_python(python, "--python"), _pythons(accepted, path), _when(as_of)
+    )
+
+    writer_request, writer_entry = None, None
+    if writer:
+        writer_source = _source(writer)
+        inline, accepted = from_script(writer, writer_source)
+        writer_wishes = overriding(inline, [wish(text, "--writer-with") for text in writer_requirements])
+        writer_request = Request(writer_wishes, allowed_pythons=_pythons(accepted, writer))
+        elsewhere = writer.resolve().parent != folder
+        writer_entry = f"writer_{writer.name}" if elsewhere and writer.name in beside.files else writer.name
+        if elsewhere:
+            others = snapshot(writer.resolve().parent, store).files.items()
+            beside.files = {
+                n: data for n, data in others if n.split("/")[0] not in beside.linked
+            } | beside.files
+        beside.files[writer_entry] = writer_source
+    elif writer_requirements:
+        raise InputError("--writer-with needs --writer")
+
+    script = Script(
+        entry,
+        beside.files,
+        symptoms=() if error is None else (_symptom(error),),
+        timeout=timeout,
+        writer_entry=writer_entry,
+        test=test or None,
+        arguments=tuple(arguments),
+        variables=dict(map(_variable, variables)),
+        network=network,
+        linked=beside.linked,
+    )
+    return Question(path.stem, script, request, writer_request)
+
+
+def parse_python(text: str, origin: str) -> str:
+    try:
+        return python_minor(minor_of(text.strip()))
+    except ValueError as error:
+        raise InputError(f"{origin}: {error}") from None
+
+
+def _source(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path}: larger than {MAX_BYTES:,} bytes")
+        if path.suffix == ".ipynb":
+            raise InputError(f"{path}: a notebook is not a script", hint="Export it as a .py file first.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _pythons(accepted: SpecifierSet, path: Path) -> Sequence[str]:
+    if pythons := accepted_by(accepted):
+        return pythons
+    raise InputError(f"{path}: no Python from {PYTHONS[0]} to {PYTHONS[-1]} meets requires-python {accepted}")
+
+
+def _when(text: str | None) -> When:
+    if text is None:
+        return None
+    try:
+        return "today" if text.lower() == "today" else date.fromisoformat(text)
+    except ValueError:
+        raise InputError(f"--as-of: {text!r} is not `today` or a date such as 2023-01-31") from None
+
+
+def _symptom(text: str) -> Symptom:
+    if not text.strip():
+        raise InputError("--error is empty")
+    named = Symptom(type=text.strip())
+    return named if named.is_ending else Symptom(message=text)
+
+
+def _variable(text: str) -> tuple[str, str]:
+    if not (match := re.fullmatch(r"([A-Za-z_]\w*)=(.*)", text, re.DOTALL)):
+        raise InputError("--env takes NAME=VALUE")
+    return match[1], match[2]
