@@ -44,6 +44,9 @@ def bisected(bisection: Bisection, as_json: bool) -> int:
         for label, listed in ("run", span.run), ("inferred", span.inferred), ("yanked", span.yanked):
             if listed and (label == "yanked" or span.first != span.last):
                 print(f"    {label}: {', '.join(listed)}")
+        for version in span.run:
+            for remedy in by_version[version].remedies:
+                print(f"    remedy for {version}: {remedy}")
     print()
     for boundary in bisection.boundaries:
         print(_sentence(boundary, bisection))

@@ -31,7 +31,7 @@ profiles:
 """
 FIXES = "# fixes:\n#   script_name: What it changes, in one line.\n"
 # Paths, addresses and long numbers would not recur.
-VOLATILE = re.compile(r"\S*/\S*|0x[0-9a-f]+|\d{4,}|…")
+VOLATILE = re.compile(r"\S*/\S*|0x[0-9a-f]+|\d{4,}|<(?:work|home|environment|python)>|…")
 
 
 def case_folder(slug: str) -> Path:

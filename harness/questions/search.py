@@ -23,7 +23,9 @@ class Behaviour:
 
     @classmethod
     def of(cls, result: Result, *, has_symptom: bool) -> "Behaviour":
-        if result.verdict == Verdict.FAILED and result.error:
+        # With no symptom to look for, an import that fails is as much the answer as any other error.
+        cannot_import = result.verdict == Verdict.UNBUILDABLE and result.packages and not has_symptom
+        if result.error and (result.verdict == Verdict.FAILED or cannot_import):
             # Paths, addresses and counts differ between runs of one and the same failure.
             first_line = result.error.message.strip().partition("\n")[0]
             gist = re.sub(r"\S*/\S*|0x[0-9a-f]+|\d+(\.\d+)*", "#", first_line)

@@ -94,6 +94,13 @@ class Project:
             "run", "--json", "--profile", profile, "--sandbox", sandbox, *arguments, **options
         )
 
+    def ask(self, command, script, *arguments, sandbox="local"):
+        folder = self.root / "mine"
+        folder.mkdir(exist_ok=True)
+        (folder / "owner.txt").write_text(str(self.root))
+        (folder / "script.py").write_text(textwrap.dedent(script))
+        return self.command(command, "mine/script.py", "--json", "--sandbox", sandbox, *arguments)
+
     @property
     def published(self):
         return json.loads((self.root / "reports/results.json").read_text())

@@ -1,0 +1,74 @@
+"""`blame`: what broke a script since it worked."""
+
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness.questions.blame import smallest_sufficient
+
+NAMES = list("abcdefghijklmnop")
+
+
+@given(st.sets(st.sampled_from(NAMES), min_size=1, max_size=4))
+def test_the_search_finds_exactly_what_is_needed(needed):
+    assert set(smallest_sufficient(NAMES, lambda names: needed <= set(names))) == needed
+
+
+def history(index, name, *codes, **options):
+    """Release 1 is out when the app is, and each of the others a year after the last."""
+    for number, code in enumerate(codes, start=1):
+        index.wheel(name, f"{number}.0", f"{2020 + number}-06-01", code, **options)
+
+
+def blame(project, index, imports, requires, *options):
+    index.wheel("app", "1.0", "2021-12-01", imports, requires=requires)
+    run = project.ask("blame", "import app", "--with=app==1.0", *options)
+    answer = json.loads(run.stdout)
+    return run.status, [tuple(culprit.values()) for culprit in answer["culprits"]], answer
+
+
+def test_several_culprits_and_the_smallest_constraints(project, index):
+    history(index, "left", "api = 1", "api = 1", "", "")
+    history(index, "right", "api = 1", "", "")
+    history(index, "bystander", "", "", "")
+    imports = "from left import api\nfrom right import api"
+    status, culprits, answer = blame(project, index, imports, ["left", "right", "bystander"])
+    assert (status, culprits) == (0, [("left", "2.0", "3.0"), ("right", "1.0", "2.0")])
+    assert answer["constraints"] == ["left<3.0", "right<2.0"]
+    proof = answer["cells"][-1]
+    assert (proof["verdict"], proof["cutoff"]) == ("passed", "today")
+    assert proof["packages"] == {"app": "1.0", "left": "2.0", "right": "1.0", "bystander": "3.0"}
+
+
+def test_a_package_that_only_drags_the_culprit_back_is_not_named(project, index):
+    history(index, "zculprit", "api = 1", "")
+    index.wheel("between", "1.0", "2021-06-01", requires=["zculprit<2"])
+    index.wheel("between", "2.0", "2022-06-01", requires=["zculprit"])
+    _, culprits, _ = blame(project, index, "from zculprit import api", ["between"])
+    assert culprits == [("zculprit", "1.0", "2.0")]
+
+
+def test_a_package_that_nothing_installs_any_more(project, index):
+    _, culprits, answer = blame(project, index, "import setuptools", [])
+    assert (culprits, answer["constraints"]) == ([("setuptools", "40.8.0", None)], ["setuptools"])
+
+
+def test_nothing_is_blamed_if_it_passes_today_or_never_did(project, index):
+    history(index, "part", "api = 1", "api = 1")
+    assert blame(project, index, "from part import api", ["part"])[:2] == (0, [])
+    run = project.ask("blame", "1 / 0", "--with=app==1.0")
+    assert (run.status, json.loads(run.stdout)["culprits"]) == (1, [])
+
+
+def test_it_must_know_when_it_worked(project):
+    run = project.ask("blame", "", "--with=widget")
+    assert run.status == 2
+    assert "--as-of" in run.stderr
+
+
+def test_jinja2_was_broken_by_markupsafe(project):
+    del project.variables["UV_DEFAULT_INDEX"]
+    answer = json.loads(project.ask("blame", "import jinja2", "--with=jinja2==2.11.3").stdout)
+    assert answer["culprits"] == [{"package": "markupsafe", "last_good": "2.0.1", "first_bad": "2.1.0"}]
+    assert answer["constraints"] == ["markupsafe<2.1.0"]

@@ -1,0 +1,72 @@
+"""`shell`, `export` and `new`."""
+
+import subprocess
+import sys
+
+import yaml
+from support.project import USES_WIDGET, WORKING
+
+
+def test_a_shell_has_the_cells_environment_and_its_writers_files(project, index):
+    index.wheel("widget", "2.0", "2021-12-01", WORKING)
+    writer = {"script": "write", "pins": {"widget": "1.0"}}
+    project.case({"repro": USES_WIDGET, "write": "open('saved', 'w').write('kept')"}, writer=writer)
+    reported = project.command("shell", "demo", "--", "sh", "-c", "cat saved; python repro.py")
+    assert (reported.status, reported.stdout) == (1, "kept")
+    assert "ValueError: the widget is broken" in reported.stderr
+    assert project.command("shell", "demo", "--only=widget==2.0", "--", "python", "repro.py").status == 0
+
+
+def test_an_exported_cell_reproduces_by_its_own_instructions(project, index):
+    python = f"3.{sys.version_info.minor}"
+    project.case(
+        {"repro": "import helper", "helper": USES_WIDGET},
+        reported={"python": python, "pins": {"widget": "1.0"}},
+    )
+    assert project.command("export", "demo", "--sandbox=local").status == 0
+    folder = project.root / "demo"
+    assert (folder / "requirements.txt").read_text() == "setuptools==40.8.0\nwidget==1.0\n"
+    assert f"FROM python:{python}" in (folder / "Dockerfile").read_text()
+
+    steps = (folder / "README.md").read_text().split("\n\n")[2].replace(f"python{python}", sys.executable)
+    variables = {"PIP_INDEX_URL": index.url, "PIP_CONFIG_FILE": "/dev/null", "PIP_NO_CACHE_DIR": "1"}
+    ran = subprocess.run(["/bin/sh", "-ec", steps], cwd=folder, env=variables, capture_output=True, text=True)
+    assert ran.stderr.endswith("ValueError: the widget is broken\n")
+    assert project.command("export", "demo", "--sandbox=local").status == 2
+
+
+def test_a_new_case_from_a_script_reproduces_as_it_is(project):
+    (project.root / "mine").mkdir()
+    (project.root / "mine/helper.py").write_text("import widget\nopen('data.txt').close()")
+    for name in ("data.txt", "private.txt"):
+        (project.root / "mine" / name).touch()
+    (project.root / "mine/script.py").write_text(
+        "import helper, os\nraise OSError(f'no widget here at {os.getcwd()}')"
+    )
+    assert (
+        project.command("new", "fresh", "mine/script.py", "--with=widget==1.0", "--sandbox=local").status == 0
+    )
+
+    folder = project.root / "cases/fresh"
+    assert sorted(path.name for path in folder.iterdir()) == [
+        "case.yaml",
+        "data.txt",
+        "helper.py",
+        "repro.py",
+    ]
+    symptoms = yaml.safe_load((folder / "case.yaml").read_text())["symptoms"]
+    assert symptoms == [{"type": "OSError", "message": "no widget here at"}]
+    assert project.run("fresh").only["verdict"] == "reproduced"
+
+
+def test_a_blank_case_loads_and_nothing_is_written_over(project):
+    assert project.command("new", "blank").status == 0
+    assert project.run("blank").only["error"]["type"] == "NotImplementedError"
+    assert project.command("new", "blank").status == 2
+    assert project.command("new", "../outside").status == 2
+
+
+def test_a_script_that_passes_is_no_case(project):
+    (project.root / "fine.py").touch()
+    assert project.command("new", "fine", "fine.py", "--python=3.9", "--sandbox=local").status == 2
+    assert not (project.root / "cases").exists()
