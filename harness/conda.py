@@ -12,8 +12,11 @@ from harness.store import Store, digest
 # Newer compilers reject the C++ of old releases.
 # The Python.h of 3.8 and older includes crypt.h.
 COMPILER = ("gxx=12", "libxcrypt")
-# What old releases assume of a system: a recent libstdc++, the old libcrypt, and ps, free and vmstat.
-SYSTEM = ("libstdcxx", "libxcrypt", "procps-ng")
+# What wheels assume of a system: the libraries that manylinux allows them to, and ps, free and vmstat.
+SYSTEM = (
+    *("libstdcxx", "libxcrypt", "libglib", "libgl", "xorg-libsm", "xorg-libxext", "xorg-libxrender"),
+    "procps-ng",
+)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from harness.environments.uv import Uv
 from harness.index.client import Index
 from harness.index.settings import IndexSettings
 from harness.replay.engine import Engine
-from harness.replay.gpu import find_gpu
+from harness.replay.hardware import find_gpu
 from harness.sandboxes.base import Sandbox
 from harness.sandboxes.choose import Choice, choose_for_existing, choose_sandbox
 from harness.store import Store

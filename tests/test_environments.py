@@ -55,6 +55,18 @@ def test_an_old_python_compiles_extensions_with_nothing_from_the_system(project,
     assert cell["verdict"] == "passed", cell["log"]
 
 
+def test_the_system_libraries_that_wheels_assume_are_there(project, sandbox):
+    script = """
+        import ctypes, subprocess
+        for name in ("libGL.so.1", "libgthread-2.0.so.0", "libSM.so.6", "libXrender.so.1", "libstdc++.so.6"):
+            ctypes.CDLL(name)
+        subprocess.run(["vmstat"], check=True)
+    """
+    project.case({"repro": script})
+    cell = project.run(sandbox=sandbox).only
+    assert cell["verdict"] == "passed", cell["log"]
+
+
 def test_a_pin_is_exempt_from_the_cutoff(project):
     project.case(
         {"repro": USES_WIDGET}, reported={"python": "3.9", "pins": {"widget": "1.0"}, "as_of": "2020-01-01"}

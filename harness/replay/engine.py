@@ -12,6 +12,7 @@ from harness.environments.base import Environments
 from harness.errors import CompatrixError, Incomplete, Unavailable, Unbuildable
 from harness.plan.cell import Cell
 from harness.replay.evidence import publishable, without_addresses
+from harness.replay.hardware import processor
 from harness.replay.job import Job
 from harness.replay.judge import Judge
 from harness.replay.runner import Runner
@@ -142,6 +143,7 @@ class Engine:
 
     def _result(self, job: Job, outcome: Outcome) -> Result:
         where = {"sandbox": self.sandbox.name, "isolation": self.sandbox.isolation, "gpu": self.gpu}
+        where["cpu"] = processor()
         return job.result(publishable(outcome, self.store, job.environments).model_copy(update=where))
 
     @property

@@ -9,7 +9,7 @@ from harness.catalog.script import Script
 from harness.environments.base import Environment
 from harness.plan.cell import Cell
 from harness.replay.ending import Ending
-from harness.replay.gpu import FRAMEWORKS
+from harness.replay.hardware import FRAMEWORKS
 from harness.replay.runner import INSIDE, Runner
 from harness.results.schema import Error, Outcome, Verdict
 

@@ -14,7 +14,7 @@ from harness.conda import compiler_variables
 from harness.environments.base import Environment, Environments
 from harness.errors import Incomplete
 from harness.replay.ending import Ending
-from harness.replay.gpu import gpu_variables
+from harness.replay.hardware import gpu_variables
 from harness.sandboxes.base import SYSTEM_PATH, Command, Sandbox
 from harness.store import Store
 

@@ -49,6 +49,7 @@ class Outcome(BaseModel, frozen=True):
     date: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
     sandbox: str = ""
     isolation: str = ""
+    cpu: str = ""
     gpu: str | None = None
     log: str = ""
 

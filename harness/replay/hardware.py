@@ -1,11 +1,21 @@
-"""This machine's GPU."""
+"""This machine's processor and GPU."""
 
 import os
+import platform
+import re
 import subprocess
+from functools import cache
+from pathlib import Path
 
 from harness.catalog.fields import Device
 
 FRAMEWORKS = ("torch", "tensorflow")
+
+
+@cache
+def processor() -> str:
+    model = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return f"{model[1]} ({platform.machine()})" if model else platform.machine()
 
 
 def find_gpu() -> str | None:
