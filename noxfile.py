@@ -39,7 +39,7 @@ def matrix(session: nox.Session) -> None:
 
 @nox.session
 def report(session: nox.Session) -> None:
-    """Write the table again from reports/results.json."""
+    """Write the table and the site again from reports/results.json."""
     compatrix(session, "report")
 
 
@@ -54,6 +54,13 @@ def tests(session: nox.Session) -> None:
     """Run the test suite."""
     install(session, ".[test]")
     session.run("pytest", "--numprocesses=auto", "--maxprocesses=4", *session.posargs)
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Time the site on a large made-up catalog."""
+    install(session, ".[test]")
+    session.run("python", "-m", "benchmarks.large_site")
 
 
 @nox.session

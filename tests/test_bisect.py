@@ -122,7 +122,7 @@ def test_a_python_that_moved_with_the_date_is_not_blamed_either(project, index):
     index.wheel("widget", "0.2", "2021-10-20", code)
     run = project.ask("bisect", USES_WIDGET, "--package=widget<1")
     assert ranges(run) == [("0.1", "0.2", "passed")]
-    assert json.loads(run.stdout)["set_aside"][0]["moved"] == {"python": ["3.8", "3.9"]}
+    assert json.loads(run.stdout)["set_aside"][0]["moved"].keys() == {"python"}
 
 
 def test_a_real_change_is_confirmed_although_something_else_moved_too(project, index):

@@ -61,10 +61,10 @@ def test_results_survive_the_disk_and_one_change_is_one_line(tmp_path):
 @pytest.mark.parametrize(
     ("verdicts", "answer"),
     [
-        ("passed reproduced passed passed", "Resolved on widget 1.10"),
-        ("reproduced unbuildable failed passed", "Resolved on widget 2.0"),
-        ("reproduced passed reproduced failed", "No tested upgrade resolves it; widget 1.2 passes"),
-        ("reproduced flaky unbuildable incomplete", "No tested version resolves it"),
+        ("passed reproduced passed passed", "Fixed between widget 1.2 and widget 1.10"),
+        ("reproduced unbuildable failed passed", "Fixed between widget 1.0 and widget 2.0"),
+        ("reproduced passed reproduced failed", "No tested upgrade fixes it; widget 1.2 passes"),
+        ("reproduced flaky unbuildable incomplete", "No tested release fixes it"),
         ("passed passed failed passed", "Not reproduced on any tested version"),
         ("unbuildable failed failed failed", "No conclusion: it neither passed nor reproduced"),
         ("reproduced unavailable incomplete incomplete", "Reproduced on widget 1.0"),
@@ -86,7 +86,7 @@ def test_whatever_else_moved_shares_the_credit():
     failing = result("1.0", "reproduced", pins={"widget": "1.0", "engine": "1"})
     passing = result("2.0", "passed", pins={"widget": "2.0", "engine": "2"}, python="3.12.1")
     answer = wording.answer(Conclusion(record(), [failing, passing]))
-    assert answer == "Resolved on widget 2.0 + engine 2 + Python 3.12"
+    assert answer == "Fixed between widget 1.0 and widget 2.0 + engine 2 + Python 3.12"
 
 
 def test_a_fix_counts_only_where_there_was_something_to_fix():

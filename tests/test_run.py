@@ -30,8 +30,8 @@ def test_the_table_names_the_release_that_resolves_it(project, index):
     project.case(SCRIPTS, fixes=FIXES)
     run = project.command("run", "--sandbox=local")
     assert run.status == 0
-    assert "Resolved on widget 1.1" in run.stdout
-    assert "CPU: Resolved on widget 1.1" in project.table
+    assert "Fixed in widget 1.1" in run.stdout
+    assert "CPU: Fixed in widget 1.1" in project.table
     assert "[4/4]" in run.stderr
     assert "\x1b" not in run.stderr + run.stdout
 

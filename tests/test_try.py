@@ -28,7 +28,7 @@ def test_error_tells_the_bug_from_other_failures_and_out_writes_the_table(projec
         "try", USES_WIDGET, "--vary=widget=1.0,2.0", "--error=Error: the widget", "--out=reports"
     )
     assert [cell["verdict"] for cell in run.cells] == ["reproduced", "passed"]
-    assert "Resolved on widget 2.0" in project.table
+    assert "Fixed in widget 2.0" in project.table
 
 
 def test_it_reads_what_is_beside_it_and_leaves_that_untouched(project, sandbox):

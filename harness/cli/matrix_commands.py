@@ -63,18 +63,17 @@ def report(
     results: Annotated[Path | None, Argument(help="By default, reports/results.json.")] = None,
     out: Out = None,
 ) -> None:
-    """Write the table from a results file, running nothing."""
+    """Write the table and the site from a results file, running nothing."""
     from harness.catalog.project import reports_folder
-    from harness.publish.markdown import write_table
-    from harness.publish.reports import claim
+    from harness.publish.reports import claim, render
     from harness.results import files
 
     source = results or reports_folder() / files.RESULTS
     loaded, folder = files.with_logs(files.load(source), source.parent), out or source.parent
     claim(folder)
     files.save_logs(loaded, folder)
-    write_table(loaded, folder)
-    print(f"Wrote {folder / 'README.md'}")
+    render(loaded, folder)
+    print(f"Wrote {folder / 'README.md'} and {folder / 'site/index.html'}")
 
 
 def image(

@@ -36,7 +36,7 @@ def bisected(bisection: Bisection, as_json: bool) -> int:
         print(
             f"As released, {name} {boundary.before} and {boundary.after} differ, but not because of {name}."
         )
-        print(f"What moved with the date: {_moved(boundary)}. Below, that is held still.\n")
+        print(f"What moved with the date: {wording.moves(boundary.moved)}. Below, that is held still.\n")
     by_version = {cell.pins[name]: cell for cell in bisection.cells}
     for span in bisection.ranges:
         versions = span.first if span.first == span.last else f"{span.first} to {span.last}"
@@ -80,21 +80,15 @@ def _sentence(boundary: Boundary, bisection: Bisection) -> str:
     name = bisection.package
     sides = f"between {name} {boundary.before} and {boundary.after}"
     if boundary.cause == "surroundings":
-        return f"The change {sides} comes from what moved with them: {_moved(boundary)}."
+        return f"The change {sides} comes from what moved with them: {wording.moves(boundary.moved)}."
     if boundary.cause == "unknown":
-        return f"It changes {sides}, but that cannot be told apart from: {_moved(boundary)}."
+        return f"It changes {sides}, but that cannot be told apart from: {wording.moves(boundary.moved)}."
     before = next(span for span in bisection.ranges if span.last == boundary.before)
     after = next(span for span in bisection.ranges if span.first == boundary.after)
     verb = {before.verdict: "Broken", after.verdict: "Fixed"}.get(Verdict.PASSED, "The error changes")
     if bisection.ranges.index(after) == bisection.ranges.index(before) + 1:
         return f"{verb} in {name} {boundary.after}."
     return f"{verb} somewhere {sides}; the releases between them give no answer."
-
-
-def _moved(boundary: Boundary) -> str:
-    return ", ".join(
-        f"{name} {old or 'absent'} → {new or 'absent'}" for name, (old, new) in boundary.moved.items()
-    )
 
 
 def _print_cell(cell: Result) -> None:

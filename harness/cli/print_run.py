@@ -30,7 +30,7 @@ def finished_run(run: MatrixRun, finding: Finding, as_json: bool) -> None:
             f"Surprise: {where} {why}; now {result.verdict}. {wording.error(result)}", style="bold"
         )
     if run.folder:
-        messages.print(f"The table is in {run.folder / 'README.md'}")
+        messages.print(f"The table is in {run.folder / 'README.md'} and {run.folder / 'site/index.html'}")
 
 
 def dry_run(plan: Plan, preview: Preview, as_json: bool) -> None:

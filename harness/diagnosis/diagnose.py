@@ -65,7 +65,7 @@ def _score(paste: Paste, installed: Installed, case: CaseRecord) -> tuple[bool, 
     """Whether it is likely, how much of the case is in sight, and how much of the message matched."""
     shown = [symptom for symptom in case.symptoms if paste.shows(symptom)]
     libraries = [names for library, names in case.varies.items() if library != "python"]
-    mentioned = sum(map(paste.mentions, {*case.modules, *(name for names in libraries for name in names)}))
+    mentioned = sum(map(paste.mentions, case.traceback_names))
     has_all = bool(libraries) and all(installed.keys() & names for names in libraries)
     in_sight = bool(mentioned) or has_all
     # A bare type or a signal says nothing on its own.

@@ -19,6 +19,8 @@ class Release(BaseModel, frozen=True):
     # The first upload: wheels for newer Pythons can follow years later.
     date: datetime | None
     yanked: bool = False
+    # The release just before it, pre-releases aside.
+    follows: str | None = None
     # By Python minor, for this machine's platform.
     wheels: dict[str, Wheel]
     # Those it has a wheel for; if it has no wheel for any, those its source accepts.

@@ -27,7 +27,10 @@ TIMEOUT_SECONDS = 60
 def fetch_releases(settings: IndexSettings, package: str) -> list[Release]:
     with _session(settings, package) as session:
         by_version = _files(session, settings, package)
-    releases = [_release(package, version, by_version[version]) for version in sorted(by_version)]
+    releases, previous = [], None
+    for version in sorted(by_version):
+        releases.append(_release(package, version, by_version[version], previous))
+        previous = previous if version.is_prerelease else str(version)
     # A mirror may date a file by when it fetched it, but no release came out after its own next patch.
     for position in reversed(range(len(releases) - 1)):
         release, following = releases[position : position + 2]
@@ -84,7 +87,9 @@ def _files(
     return by_version
 
 
-def _release(package: str, version: Version, files: list[DistributionPackage]) -> Release:
+def _release(
+    package: str, version: Version, files: list[DistributionPackage], follows: str | None
+) -> Release:
     wheels = {
         python: Wheel(size=file.size or 0, uploaded=file.upload_time)
         for file in files
@@ -96,6 +101,7 @@ def _release(package: str, version: Version, files: list[DistributionPackage]) -
         version=str(version),
         date=min((file.upload_time for file in files if file.upload_time), default=None),
         yanked=all(file.is_yanked for file in files),
+        follows=follows,
         wheels=wheels,
         pythons=tuple(wheels) or (_accepted(sources[0].requires_python) if sources else ()),
     )

@@ -23,6 +23,7 @@ class Spec:
     as_of: datetime | None
     cutoff: Cutoff = "dated"
     latest: bool = field(default=False, compare=False)
+    follows: dict[str, str] = field(default_factory=dict, compare=False)
     # Bytes in the pinned wheels: a guess at the cost.
     weight: int = field(default=0, compare=False)
 

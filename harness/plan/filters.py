@@ -8,8 +8,10 @@ from harness.catalog.fields import requirement
 from harness.catalog.matrix import Matrix
 from harness.catalog.yaml_file import nearest
 from harness.errors import InputError
-from harness.plan.cell import Cell, Plan
+from harness.plan.cell import Plan, Spec
 from harness.plan.needs import PYTHON
+
+WRITER = "writer:"
 
 
 def narrow(plan: Plan, matrix: Matrix, only: Sequence[str], variants: Sequence[str]) -> Plan:
@@ -25,11 +27,14 @@ def narrow(plan: Plan, matrix: Matrix, only: Sequence[str], variants: Sequence[s
     cells = [cell for cell in cells if not variants or cell.variant in variants]
     for text in only:
         try:
-            wanted = Requirement(requirement(text))
+            wanted = Requirement(requirement(text.removeprefix(WRITER)))
         except ValueError as error:
             raise InputError(f"--only: {error}") from None
         packages = matrix.names_of(wanted.name)
-        offered = {version for cell in cells for version in _versions(cell, packages)}
+        versions = {
+            cell: _versions(cell.writer if text.startswith(WRITER) else cell.spec, packages) for cell in cells
+        }
+        offered = {version for found in versions.values() for version in found}
         accepted = set(wanted.specifier.filter(offered, prereleases=True))
         if not accepted:
             plan.require_index()
@@ -38,11 +43,10 @@ def narrow(plan: Plan, matrix: Matrix, only: Sequence[str], variants: Sequence[s
             raise InputError(
                 f"no cell matches --only {text}", hint=hint if offered else nearest(text, libraries)
             )
-        cells = [cell for cell in cells if accepted.intersection(_versions(cell, packages))]
+        cells = [cell for cell in cells if accepted.intersection(versions[cell])]
     return Plan(cells, plan.left_out)
 
 
-def _versions(cell: Cell, packages: Sequence[str]) -> list[str]:
-    return [
-        version for name, version in (*cell.spec.pins, (PYTHON, cell.spec.pythons[0])) if name in packages
-    ]
+def _versions(spec: Spec | None, packages: Sequence[str]) -> list[str]:
+    pins = (*spec.pins, (PYTHON, spec.pythons[0])) if spec else ()
+    return [version for name, version in pins if name in packages]

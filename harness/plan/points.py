@@ -62,6 +62,7 @@ class Point:
             pythons=pythons,
             as_of=cutoff,
             latest=self.place == "newest",
+            follows={release.package: release.follows for release in releases if release.follows},
             weight=sum(r.wheels[pythons[0]].size for r in releases if pythons[0] in r.wheels),
         )
 

@@ -1,26 +1,42 @@
-"""The reports folder: results.json, its logs and the table."""
+"""The reports folder: results.json and its logs, the table, JUnit XML and the site."""
 
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from harness.errors import InputError
-from harness.publish.markdown import SIGNATURE, write_table
 from harness.results import files
 from harness.results.merge import merge
 from harness.results.schema import Results
-from harness.store import Store, digest
+from harness.store import Store, digest, write_atomically
+
+SIGNATURE = b"Written by Compatrix"
 
 
 def claim(folder: Path) -> None:
-    """Fail now, rather than after the run, or by writing over somebody's own README."""
-    page = folder / "README.md"
+    """Fail now, rather than after the run, or by writing over somebody's own pages."""
+    site = folder / "site"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=folder).close()
-        if page.exists() and SIGNATURE not in page.read_bytes():
-            raise InputError(f"{page} was not written by Compatrix", hint="Choose another folder with --out.")
+        for path, signed in (folder / "README.md", folder / "README.md"), (site, site / "index.html"):
+            if path.exists() and not (signed.exists() and SIGNATURE in signed.read_bytes()):
+                raise InputError(
+                    f"{path} was not written by Compatrix", hint="Choose another folder with --out."
+                )
     except OSError as error:
         raise InputError(f"cannot write reports to {folder}: {error.strerror}") from None
+
+
+def render(results: Results, folder: Path) -> None:
+    # Slow to import, and not needed when nothing has changed.
+    from harness.publish.junit import junit
+    from harness.publish.markdown import write_table
+    from harness.publish.site.build import write_site
+
+    (folder / "site/.inputs").unlink(missing_ok=True)
+    write_table(results, folder)
+    write_atomically(folder / "junit.xml", junit(results))
+    write_site(results, folder / "site")
 
 
 def update(folder: Path, run: Results, store: Store) -> None:
@@ -28,5 +44,15 @@ def update(folder: Path, run: Results, store: Store) -> None:
     with store.lock(f"reports-{digest(folder.resolve())}"):
         published = files.load_published(folder)
         merged = merge(published, run)
-        files.save(merged, folder, replacing=published)
-        write_table(merged, folder)
+        text = files.save(merged, folder, replacing=published)
+        # The code that renders is an input too.
+        sources = sorted(
+            (str(p), p.stat().st_mtime)
+            for p in Path(__file__).parent.rglob("*")
+            if p.suffix != ".pyc" and p.is_file()
+        )
+        stamp, inputs = folder / "site/.inputs", digest(text, sources)
+        outputs = (stamp, folder / "README.md", folder / "junit.xml")
+        if not all(path.exists() for path in outputs) or stamp.read_text() != inputs:
+            render(merged, folder)
+            stamp.write_text(inputs)

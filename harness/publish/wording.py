@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from harness.catalog.symptom import Symptom
 from harness.pythons import minor_of
 from harness.results.conclusions import Conclusion
-from harness.results.schema import Result, Setup, Verdict
+from harness.results.schema import Moves, Result, Setup, Verdict
 
 MAX_ERROR = 200
 
@@ -22,6 +22,14 @@ SIGNS = {
 
 def versions(pins: Mapping[str, str]) -> str:
     return " + ".join(f"{'Python' if name == 'python' else name} {version}" for name, version in pins.items())
+
+
+def moves(moved: Moves) -> str:
+    return ", ".join(f"{name} {old or 'absent'} → {new or 'absent'}" for name, (old, new) in moved.items())
+
+
+def symptom(shown: Symptom) -> str:
+    return ": ".join(filter(None, (shown.type, shown.message)))
 
 
 def setup(side: Setup) -> str:
@@ -57,8 +65,17 @@ def answer(conclusion: Conclusion) -> str:
     if not failing:
         return "Not reproduced on any tested version"
     if resolved := conclusion.resolved_by:
-        return f"Resolved on {versions(resolved.versions | conclusion.also_moved(resolved))}"
+        if conclusion.is_next_release(failing[-1], resolved):
+            return f"Fixed in {versions(dict(resolved.versions.items() - failing[-1].versions.items()))}"
+        after = versions(resolved.versions | conclusion.also_moved(resolved))
+        return f"Fixed between {versions(failing[-1].versions)} and {after}"
     if passing:
         older = passing[-1].versions | conclusion.also_moved(passing[-1])
-        return f"No tested upgrade resolves it; {versions(older)} passes"
-    return "No tested version resolves it"
+        return f"No tested upgrade fixes it; {versions(older)} passes"
+    return "No tested release fixes it"
+
+
+def full_answer(conclusion: Conclusion) -> str:
+    count = 0 if conclusion.resolved_by else len(conclusion.working_fixes)
+    workarounds = f"; {count} workaround{'s pass' if count > 1 else ' passes'}" if count else ""
+    return answer(conclusion) + workarounds

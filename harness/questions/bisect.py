@@ -15,7 +15,7 @@ from harness.questions.grid import pinned
 from harness.questions.requirements import Wish, overriding
 from harness.questions.search import Behaviour, changes, next_probes, spans
 from harness.questions.specs import matching_releases
-from harness.results.schema import Error, Result, Verdict
+from harness.results.schema import Error, Moves, Result, Verdict
 
 
 class Range(BaseModel, frozen=True):
@@ -33,8 +33,8 @@ class Boundary(BaseModel, frozen=True):
     after: str
     # `unknown` if neither release can be built in the other's surroundings.
     cause: Literal["package", "surroundings", "unknown"]
-    # What else differs between the two sides: name -> [before, after].
-    moved: dict[str, tuple[str | None, str | None]]
+    # What else differs between the two sides.
+    moved: Moves
     controls: list[Result]
 
 
@@ -151,10 +151,8 @@ class Bisector:
             yanked=[version for position, version in versions.items() if self.releases[position].yanked],
         )
 
-    def _moved(self, before: Result, after: Result) -> dict[str, tuple[str | None, str | None]]:
-        old, new = (side.packages | {"python": minor_of(side.python)} for side in (before, after))
-        names = sorted((old.keys() | new.keys()) - {self.package.name})
-        return {name: (old.get(name), new.get(name)) for name in names if old.get(name) != new.get(name)}
+    def _moved(self, before: Result, after: Result) -> Moves:
+        return {name: move for name, move in before.moves_to(after).items() if name != self.package.name}
 
     def _version(self, result: Result) -> str:
         return result.pins[self.package.name]

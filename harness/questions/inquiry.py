@@ -8,11 +8,12 @@ from pathlib import Path
 from harness.catalog.case import REPRO
 from harness.plan.cell import Cell
 from harness.publish import reports, terminal
-from harness.pythons import minor_of
 from harness.questions.asker import Asker
 from harness.questions.question import Question
 from harness.results import files
-from harness.results.schema import CaseRecord, Result, Results, VariantRecord
+from harness.results.conclusions import installed
+from harness.results.records import variant_record
+from harness.results.schema import CaseRecord, Result, Results
 from harness.workbench import Workbench
 
 
@@ -48,7 +49,7 @@ class Inquiry:
 
     def _record(self, cells: Sequence[Result]) -> CaseRecord:
         script = self.question.script
-        setups = [cell.pins | {"python": minor_of(cell.python)} for cell in cells]
+        setups = [installed(cell) for cell in cells]
         varied = [name for name in setups[0] if len({setup.get(name) for setup in setups} - {None}) > 1]
         return CaseRecord(
             title=script.entry,
@@ -56,5 +57,5 @@ class Inquiry:
             writer_pins=cells[0].writer.pins if cells[0].writer else None,
             varies={name: (name,) for name in varied},
             devices=(self.bench.device,),
-            variants={REPRO: VariantRecord(kind="failure", summary=script.entry, scripts=script.hash)},
+            variants={REPRO: variant_record("failure", script.entry, script)},
         )

@@ -45,6 +45,7 @@ def spec_for(request: Request, index: Releases, preferred_python: str | None = N
         requirements=tuple(sorted(str(item.requirement) for item in wishes)),
         pythons=tuple(pythons[:PYTHONS_TRIED]),
         as_of=None if today else as_of,
+        follows={pin.package: pin.follows for pin in pins if pin.follows},
         cutoff="today" if today else "dated",
     )
 

@@ -53,6 +53,7 @@ def _setup(spec: Spec, environment: Environment | None) -> Setup:
         as_of=as_of,
         remedies=environment.remedies if environment else (),
         latest=spec.latest,
+        follows=spec.follows,
     )
 
 

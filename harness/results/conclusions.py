@@ -60,7 +60,7 @@ class Conclusion:
     def passing(self) -> list[Column]:
         return [column for column in self.columns if column.passes]
 
-    @property
+    @cached_property
     def resolved_by(self) -> Column | None:
         """The oldest passing column that is newer than all failing ones, and ran all that they failed."""
         failing = self.failing
@@ -70,13 +70,27 @@ class Conclusion:
                 return column
         return None
 
+    def is_next_release(self, before: Column, after: Column) -> bool:
+        """Do they differ in one library only, with no release of it between them?"""
+        moved = [
+            library for library, version in after.versions.items() if before.versions[library] != version
+        ]
+        if len(moved) != 1 or self.also_moved(after):
+            return False
+        old, new = before.versions[moved[0]], after.versions[moved[0]]
+        if moved == ["python"]:
+            return Version(new).minor == Version(old).minor + 1
+        return any(
+            cell.follows.get(name) == old for cell in after.cells for name in self.case.varies[moved[0]]
+        )
+
     def also_moved(self, passing: Column) -> dict[str, str]:
         """What else differs between a pass and the most similar failure: it may deserve the credit."""
         varied = {name for names in self.case.varies.values() for name in names}
         differences = (
             {
                 name: version
-                for name, version in _installed(good).items() - _installed(bad).items()
+                for name, version in installed(good).items() - installed(bad).items()
                 if name not in varied
             }
             for good in passing.cells
@@ -86,7 +100,7 @@ class Conclusion:
         )
         return dict(sorted(min(differences, key=len, default={}).items()))
 
-    @property
+    @cached_property
     def working_fixes(self) -> list[str]:
         """The fixes that passed in an environment where the failure reproduces."""
 
@@ -115,10 +129,10 @@ def has_reported_writer(case: CaseRecord, cell: Result) -> bool:
     return wanted == sorted(map(Version, cell.writer.pins.values() if cell.writer else ()))
 
 
-def _installed(cell: Result) -> dict[str, str]:
+def installed(cell: Result) -> dict[str, str]:
     return cell.pins | {"python": minor_of(cell.python)}
 
 
 def varied_versions(case: CaseRecord, cell: Result) -> dict[str, str]:
-    known = _installed(cell)
+    known = installed(cell)
     return {library: known[name] for library, names in case.varies.items() for name in names if name in known}

@@ -14,10 +14,17 @@ from harness.store import digest, write_atomically
 RESULTS = "results.json"
 
 
+def safe_name(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]|^\.", "-", name)
+
+
+def cell_name(result: Result) -> str:
+    """A relative path, which the same cell keeps from run to run."""
+    return f"{safe_name(result.case)}/{safe_name(result.variant)}-{digest(result.key)[:10]}"
+
+
 def log_path(result: Result) -> str:
-    """Relative to results.json. The same cell keeps the same file from run to run."""
-    case, variant = (re.sub(r"[^\w-]", "-", name) for name in (result.case, result.variant))
-    return f"logs/{case}/{variant}-{digest(result.key)[:10]}.log"
+    return f"logs/{cell_name(result)}.log"
 
 
 def load(path: Path) -> Results:
@@ -52,19 +59,24 @@ def load_published(folder: Path) -> Results:
     return with_logs(load(folder / RESULTS), folder) if (folder / RESULTS).exists() else Results()
 
 
-def save(results: Results, folder: Path, *, replacing: Results) -> None:
-    environments: dict[str, dict[str, str]] = {}
-    cells = [_stored(result, environments) for result in results.cells]
+def save(results: Results, folder: Path, *, replacing: Results) -> str:
+    """Returns the text of results.json."""
     save_logs(results, folder)
+    text = dumps(results)
+    write_atomically(folder / RESULTS, text)
     for gone in set(map(log_path, replacing.cells)) - {log_path(r) for r in results.cells if r.log}:
         (folder / gone).unlink(missing_ok=True)
+    return text
+
+
+def dumps(results: Results) -> str:
+    environments: dict[str, dict[str, str]] = {}
+    cell_lines = ",\n".join(json.dumps(_stored(result, environments)) for result in results.cells)
     cases = json.dumps(results.model_dump(mode="json", include={"cases"})["cases"], indent=1)
     package_lines = ",\n".join(f'"{name}": {json.dumps(environments[name])}' for name in sorted(environments))
-    cell_lines = ",\n".join(map(json.dumps, cells))
-    write_atomically(
-        folder / RESULTS,
+    return (
         f'{{"schema": {SCHEMA},\n"cases": {cases},\n"cells": [\n{cell_lines}\n],\n'
-        f'"environments": {{\n{package_lines}\n}}}}\n',
+        f'"environments": {{\n{package_lines}\n}}}}\n'
     )
 
 

@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 from harness.results.schema import Results, Setup
+from harness.results.surprises import Baseline
 
 Side = TypeVar("Side", bound=Setup)
 
@@ -26,7 +27,15 @@ def merge(old: Results, new: Results) -> Results:
             result = result.model_copy(update={"reported": False})
         cells[key] = result
 
-    cells |= accepted
+    # The marks are those of the last run that learnt anything: one served from the cache leaves them be.
+    baseline = Baseline(old)
+    changes = {key: baseline.change(result) for key, result in accepted.items()}
+    if not any(changes.values()) and all(r.key in cells and cells[r.key].date == r.date for r in real):
+        changes = {key: result.change for key, result in cells.items()}
+    cells = {
+        key: result.model_copy(update={"change": changes.get(key)})
+        for key, result in (cells | accepted).items()
+    }
     cases = old.cases | new.cases
     return Results(cases=dict(sorted(cases.items())), cells=[cells[key] for key in sorted(cells)])
 

@@ -1,8 +1,10 @@
 """Copy what the table needs from the catalog into the results, so that publishing needs nothing else."""
 
+from harness.catalog.case import Kind
 from harness.catalog.folder import Case, names
 from harness.catalog.imports import imports_of
 from harness.catalog.matrix import Matrix
+from harness.catalog.script import Script
 from harness.results.schema import CaseRecord, VariantRecord
 
 
@@ -21,10 +23,10 @@ def case_record(case: Case, matrix: Matrix) -> CaseRecord:
         writer_pins=about.writer.pins if about.writer else None,
         varies={name: tuple(dict.fromkeys(matrix.names_of(name))) for name in names(about.varies)},
         devices=about.devices,
-        variants={
-            variant.name: VariantRecord(
-                kind=variant.kind, summary=variant.about.summary, scripts=variant.script.hash
-            )
-            for variant in case.variants
-        },
+        variants={v.name: variant_record(v.kind, v.about.summary, v.script) for v in case.variants},
     )
+
+
+def variant_record(kind: Kind, summary: str, script: Script) -> VariantRecord:
+    source = script.files.get(script.entry, b"").decode("utf-8-sig", errors="replace")
+    return VariantRecord(kind=kind, summary=summary, source=source, scripts=script.hash)

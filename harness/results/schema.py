@@ -67,10 +67,30 @@ class Setup(BaseModel, frozen=True):
     as_of: datetime | None = None
     remedies: tuple[str, ...] = ()
     latest: bool = False
+    # For each pin, the release just before it: ranges may be worded exactly only between neighbours.
+    follows: dict[str, str] = Field(default_factory=dict)
+
+    def moves_to(self, later: "Setup") -> "Moves":
+        old, new = (side.packages | {"python": side.python} for side in (self, later))
+        return {
+            n: (old.get(n), new.get(n)) for n in sorted(old.keys() | new.keys()) if old.get(n) != new.get(n)
+        }
 
     @property
     def ordered_pins(self) -> Pins:
         return tuple((name, Version(version)) for name, version in sorted(self.pins.items()))
+
+
+# A package's name, with its version before and after; None where it was absent.
+Moves = dict[str, tuple[str | None, str | None]]
+
+
+class Change(BaseModel, frozen=True):
+    """How a cell differs from what was published before its run."""
+
+    # The earlier verdict; None for a new cell.
+    verdict: Verdict | None = None
+    moved: Moves = Field(default_factory=dict)
 
 
 class Subject(BaseModel, frozen=True):
@@ -84,6 +104,11 @@ class Result(Outcome, Setup, Subject, frozen=True):
     reported: bool = False
     scripts: str = ""
     cached: bool = False
+    change: Change | None = None
+
+    @property
+    def has_new_verdict(self) -> bool:
+        return self.change is not None and self.change.verdict != self.verdict
 
     @property
     def key(self) -> CellKey:
@@ -108,6 +133,7 @@ class Result(Outcome, Setup, Subject, frozen=True):
 class VariantRecord(BaseModel, frozen=True):
     kind: Kind
     summary: str
+    source: str = ""
     # The hash of the scripts as they now stand: a result with another is stale.
     scripts: str
 
@@ -131,6 +157,10 @@ class CaseRecord(BaseModel, frozen=True):
     varies: dict[str, tuple[str, ...]]
     devices: tuple[Device, ...]
     variants: dict[str, VariantRecord]
+
+    @property
+    def traceback_names(self) -> set[str]:
+        return {*self.modules, *(name for names in self.varies.values() for name in names)} - {"python"}
 
 
 class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):

@@ -1,0 +1,52 @@
+"""A case's cells on one device, sorted the way that every table shows them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from packaging.version import Version
+
+from harness.catalog.fields import Device
+from harness.publish import wording
+from harness.results.conclusions import Conclusion, has_reported_writer, varied_versions
+from harness.results.schema import CaseRecord, Result, Results
+
+
+@dataclass(frozen=True)
+class Section:
+    case: CaseRecord
+    device: Device
+    cells: list[Result]
+    stale: int
+
+    @cached_property
+    def conclusion(self) -> Conclusion:
+        return Conclusion(self.case, self.cells)
+
+    def of(self, variant: str) -> list[Result]:
+        return [c for c in self.cells if c.variant == variant and has_reported_writer(self.case, c)]
+
+    def grid(self, variant: str) -> tuple[list[str], dict[str, dict[str, Result]]]:
+        """The writers, and for each reader that met several its result with each."""
+        rows: dict[str, dict[str, Result]] = defaultdict(dict)
+        writers = {}
+        for cell in self.cells:
+            if cell.variant == variant and cell.writer:
+                writers[cell.writer.ordered_pins] = name = wording.versions(cell.writer.pins)
+                rows[wording.setup(cell)][name] = cell
+        return [writers[pins] for pins in sorted(writers)], {
+            name: row for name, row in rows.items() if len(row) > 1
+        }
+
+
+def sections(results: Results) -> dict[str, list[Section]]:
+    groups = defaultdict(list)
+    for cell in results.cells:
+        groups[cell.case, cell.device].append(cell)
+
+    def section(slug: str, case: CaseRecord, device: Device) -> Section:
+        current = [cell for cell in groups[slug, device] if not results.is_stale(cell)]
+        current.sort(key=lambda cell: (tuple(map(Version, varied_versions(case, cell).values())), cell.key))
+        return Section(case, device, current, stale=len(groups[slug, device]) - len(current))
+
+    return {slug: [section(slug, case, d) for d in case.devices] for slug, case in results.cases.items()}

@@ -1,0 +1,110 @@
+"""Render the pages, and write them."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import jinja2
+from packaging.version import Version
+
+from harness.catalog.case import REPRO
+from harness.publish import wording
+from harness.publish.sections import sections
+from harness.publish.site import code, grids, search_data
+from harness.results import files
+from harness.results.schema import Results
+from harness.store import write_atomically
+
+HERE = Path(__file__).parent
+# Only these are cleared, so that a CNAME file, say, survives.
+OUR_FOLDERS = ("cases", "cells", "libraries", "static")
+
+
+def write_site(results: Results, folder: Path) -> None:
+    pages = dict(_pages(results))
+    # First, since it marks the folder as ours even if the rest is interrupted.
+    write_atomically(folder / "index.html", pages.pop("index.html"))
+    for name in OUR_FOLDERS:
+        shutil.rmtree(folder / name, ignore_errors=True)
+    shutil.copytree(HERE / "static", folder / "static", copy_function=shutil.copyfile)
+    for parent in {Path(name).parent for name in pages}:
+        (folder / parent).mkdir(parents=True, exist_ok=True)
+    for name, text in pages.items():
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def _pages(results: Results) -> Iterator[tuple[str, str]]:
+    by_case = sections(results)
+    strips = {slug: [grids.strips(section) for section in parts] for slug, parts in by_case.items()}
+    libraries = _libraries(results, strips)
+    templates = _templates(results)
+
+    def page(path: str, template: str, **values: object) -> tuple[str, str]:
+        return path, templates.get_template(template).render(root="../" * path.count("/"), **values)
+
+    data = {slug: search_data.case_data(parts) for slug, parts in by_case.items()}
+    filters = {
+        name for parts in by_case.values() for part in parts for name in search_data.tested_versions(part)
+    }
+    search = {"rules": search_data.matching_rules(), "cases": list(data.values())}
+    yield page(
+        "index.html", "front.html", sections=by_case, strips=strips, search=search, filters=sorted(filters)
+    )
+    yield page("changes.html", "changes.html", changed=[cell for cell in results.cells if cell.change])
+    yield page("libraries.html", "libraries.html", libraries=libraries)
+    for library, rows in libraries.items():
+        versions = sorted({version for strip in rows.values() for version in strip}, key=Version)
+        standings = [
+            {version: asdict(standing) for version, standing in strip.items()} for strip in rows.values()
+        ]
+        path = f"libraries/{files.safe_name(library)}.html"
+        yield page(path, "library.html", library=library, rows=rows, versions=versions, standings=standings)
+    for slug, parts in by_case.items():
+        yield page(
+            f"cases/{files.safe_name(slug)}.html", "case.html", case=results.cases[slug], sections=parts
+        )
+    for cell in results.cells:
+        if cell.case in results.cases:
+            yield page(
+                f"cells/{files.cell_name(cell)}.html", "cell.html", case=results.cases[cell.case], cell=cell
+            )
+    yield files.RESULTS, files.dumps(results)
+
+
+Strip = dict[str, grids.Standing]
+
+
+def _libraries(
+    results: Results, strips: dict[str, list[dict[str, Strip]]]
+) -> dict[str, dict[tuple[str, str], Strip]]:
+    """For each library, the strip of each case and device on which it was varied."""
+    libraries: dict[str, dict[tuple[str, str], Strip]] = defaultdict(dict)
+    for slug, case in results.cases.items():
+        for device, by_library in zip(case.devices, strips[slug], strict=True):
+            for library, strip in by_library.items():
+                if strip:
+                    libraries[library][slug, device] = strip
+    return dict(sorted(libraries.items()))
+
+
+def _templates(results: Results) -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    templates.filters |= {
+        "safe_name": files.safe_name,
+        "cell_name": files.cell_name,
+        "versions": wording.versions,
+    }
+    updated = max((cell.date for cell in results.cells), default=None)
+    templates.globals |= {"results": results, "updated": updated, "REPRO": REPRO}
+    templates.globals |= {"code": code, "grids": grids, "wording": wording}
+    return templates

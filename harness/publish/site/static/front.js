@@ -1,0 +1,77 @@
+const { rules, cases } = JSON.parse(document.getElementById("search-data").textContent);
+const diagnose = diagnoser(rules, cases);
+const form = document.getElementById("search");
+const body = document.querySelector(".cases tbody");
+const rows = [...body.rows];
+const FIELDS = ["q", "library", "version", "device"];
+// Anything longer is a paste, which may be private and does not belong in an address.
+const MAX_QUERY = 200;
+
+const searchable = rows.map((row, position) => {
+  const { symptoms, names, tested } = cases[position];
+  const libraries = Object.values(tested).flatMap(Object.keys);
+  const parts = [row.textContent, row.querySelector("a").getAttribute("href").slice("cases/".length, -".html".length)];
+  return [...parts, ...symptoms.map(([type, message]) => `${type}: ${message}`), ...names, ...libraries].join(" ").toLowerCase();
+});
+
+function found(query) {
+  const matches = query ? diagnose(query) : [];
+  if (matches.length) return matches;
+  const words = query.toLowerCase().split(/\s+/);
+  return searchable.flatMap((text, position) => (words.every((word) => text.includes(word)) ? [{ position }] : []));
+}
+
+function passesFilters(tested, library, version) {
+  const versions = library ? tested[library] : Object.values(tested).flat();
+  return Boolean(versions) && (!version || versions.some((v) => `${v}.`.startsWith(`${version.replace(/\.$/, "")}.`)));
+}
+
+function showConfidence(row, likely) {
+  row.querySelector(".confidence")?.remove();
+  if (likely === undefined) return;
+  const badge = document.createElement("span");
+  badge.className = likely ? "confidence likely" : "confidence";
+  badge.textContent = likely ? "Likely match" : "Possible match";
+  row.cells[0].prepend(badge);
+}
+
+function update() {
+  const [query, library, version, device] = FIELDS.map((name) => form.elements[name].value.trim());
+  const shown = [];
+  for (const { position, likely } of found(query)) {
+    const row = rows[position];
+    const parts = [...row.querySelectorAll("[data-device]")];
+    for (const part of parts) {
+      const own = part.dataset.device;
+      part.hidden = (device && device !== own) || !passesFilters(cases[position].tested[own], library, version);
+    }
+    showConfidence(row, likely);
+    if (parts.some((part) => !part.hidden)) shown.push(row);
+  }
+  body.replaceChildren(...shown);
+  body.parentElement.hidden = !shown.length;
+  document.getElementById("nothing").hidden = shown.length > 0;
+  document.getElementById("count").textContent = `${shown.length} of ${rows.length} cases`;
+
+  const shareable = query.length <= MAX_QUERY && !query.includes("\n") ? query : "";
+  const filled = Object.entries({ q: shareable, library, version, device }).filter(([, value]) => value);
+  history.replaceState(null, "", filled.length ? `?${new URLSearchParams(filled)}` : location.pathname);
+}
+
+function suggestVersions() {
+  const library = form.elements.library.value;
+  const versions = new Set(cases.flatMap(({ tested }) => Object.values(tested).flatMap((t) => t[library] ?? [])));
+  const ordered = [...versions].sort(new Intl.Collator("en", { numeric: true }).compare);
+  document.getElementById("versions").replaceChildren(...ordered.map((version) => new Option(version)));
+}
+
+const asked = new URLSearchParams(location.search);
+for (const name of FIELDS) form.elements[name].value = asked.get(name) ?? "";
+form.hidden = false;
+form.addEventListener("input", update);
+form.addEventListener("submit", (event) => event.preventDefault());
+form.elements.library.addEventListener("input", suggestVersions);
+// Browsers restore a form's fields on the way back, after scripts have run.
+addEventListener("pageshow", update);
+suggestVersions();
+update();
