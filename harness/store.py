@@ -7,12 +7,11 @@ import shutil
 import tempfile
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 from pydantic import BaseModel, ValidationError
 
@@ -46,7 +45,9 @@ class Store:
         path.mkdir(parents=True, exist_ok=True)
         return path
 
-    def lock(self, name: str) -> FileLock:
+    def lock(self, name: str) -> AbstractContextManager[object]:
+        from filelock import FileLock  # Slow to import, and `diagnose` locks nothing.
+
         return FileLock(self.folder("mutexes") / name)
 
     def built(self, kind: str, key: str) -> Path | None:

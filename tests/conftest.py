@@ -3,6 +3,8 @@ from contextlib import closing
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
+from support.browser import find_chromium
 from support.index import LoopbackIndex
 from support.project import BROKEN, Project
 
@@ -11,6 +13,10 @@ from harness.sandboxes.image import connect, ensure_image
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def lacking(reason):
+    (pytest.fail if os.environ.get("COMPATRIX_SKIP_NOTHING") else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +46,14 @@ def docker():
         with closing(connect()) as client:
             ensure_image(client)
     except Unavailable as error:
-        (pytest.fail if os.environ.get("COMPATRIX_REQUIRE_DOCKER") else pytest.skip)(str(error))
+        lacking(str(error))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = find_chromium() or lacking("Chromium is not installed")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
+        yield browser
 
 
 @pytest.fixture(params=["local", "docker"])

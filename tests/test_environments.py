@@ -153,6 +153,13 @@ def test_a_failed_build_is_blamed_on_the_right_side(project, index, failure, ver
     assert reported(project, {"widget": "2.0"})["verdict"] == verdict
 
 
+def test_uv_is_run_again_if_it_crashes(project, index):
+    once = "import os; mark = os.path.expanduser('~/crashed'); "
+    once += "os.path.exists(mark) or (os.mkdir(mark), os.kill(os.getppid(), 6))"
+    index.source("widget", "2.0", "2021-12-01", WORKING, before_build=once)
+    assert reported(project, {"widget": "2.0"})["verdict"] == "passed"
+
+
 def test_conflicting_pins_are_unbuildable(project, index):
     index.wheel("part", "1.0", "2021-01-01")
     index.wheel("widget", "2.0", "2021-12-01", WORKING, requires=["part>=2"])

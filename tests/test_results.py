@@ -66,7 +66,7 @@ def test_results_survive_the_disk_and_one_change_is_one_line(tmp_path):
         ("reproduced passed reproduced failed", "No tested upgrade fixes it; widget 1.2 passes"),
         ("reproduced flaky unbuildable incomplete", "No tested release fixes it"),
         ("passed passed failed passed", "Not reproduced on any tested version"),
-        ("unbuildable failed failed failed", "No conclusion: it neither passed nor reproduced"),
+        ("unbuildable failed failed failed", "No conclusion from these cells"),
         ("reproduced unavailable incomplete incomplete", "Reproduced on widget 1.0"),
         ("unavailable unavailable incomplete incomplete", "Not run"),
     ],
@@ -80,6 +80,24 @@ def test_the_answer_follows_from_the_cells(verdicts, answer):
 def test_it_is_not_resolved_until_every_way_into_the_bug_has_passed(other_on_newest):
     cells = [result("1.0", "reproduced"), result("1.0", "reproduced", variant="repro_other")]
     assert Conclusion(record(), [*cells, result("2.0", "passed"), *other_on_newest]).resolved_by is None
+
+
+@pytest.mark.parametrize(
+    ("follows", "answer"), [("1.0", "in widget 2.0"), ("1.9", "between widget 1.0 and widget 2.0")]
+)
+def test_a_release_is_named_only_if_it_is_the_very_next(follows, answer):
+    cells = [result("1.0", "reproduced"), result("2.0", "passed", follows={"widget": follows})]
+    assert wording.answer(Conclusion(record(), cells)) == f"Fixed {answer}"
+
+
+def test_changes_are_those_of_the_last_run_that_learnt_anything():
+    first = results(result("1.0", "passed"), result("2.0", "passed"))
+    broken = results(result("1.0", "failed"))
+    changed = merge(merge(Results(), first), broken)
+    assert [cell.change and cell.change.verdict for cell in changed.cells] == ["passed", None]
+    assert merge(changed, broken) == changed
+    later = merge(changed, results(result("3.0", "passed")))
+    assert [cell.change is not None for cell in later.cells] == [False, False, True]
 
 
 def test_whatever_else_moved_shares_the_credit():

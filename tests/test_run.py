@@ -191,4 +191,5 @@ def test_report_rebuilds_the_table_from_the_file_or_from_a_runs_json(project):
     for source, out in ("reports/results.json", "a"), ("run.json", "b"):
         assert project.command("report", source, "--out", out).status == 0
         assert (project.root / out / "README.md").read_text() == project.table
+        assert (project.root / out / "site/cases/demo.html").exists()
         assert len(list((project.root / out).rglob("*.log"))) == 1

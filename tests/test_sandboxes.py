@@ -55,6 +55,12 @@ def test_a_flood_is_bounded_and_paths_are_hidden(project, cache, sandbox):
     assert str(cache) not in log
 
 
+def test_passwords_and_index_addresses_stay_out_of_the_log(project):
+    addresses = "https://me:secret@host/a (http://mirror/simple/widget/) https://docs.example/page"
+    project.case({"repro": f"print({addresses!r})"})
+    assert project.run().only["log"] == "<address> (<address>) https://docs.example/page\n"
+
+
 def test_ctrl_c_keeps_finished_verdicts_and_leaves_no_process(project, sandbox):
     marker = uuid.uuid4().hex
     sleeper = f"import os; os.system('sleep 99; echo {marker}')"

@@ -91,6 +91,7 @@ def test_the_writer_runs_first_in_its_own_environment(project, index):
         ("2.0", "1.0"): "passed",
         ("2.0", "2.0"): "passed",
     }
+    assert project.run("--only=widget==1.0", "--only=writer:widget==2.0", profile="quick").only["cached"]
     assert "| repro: reader ↓, writer → | widget 1.0 | widget 2.0 |" in project.table
 
 

@@ -91,7 +91,7 @@ class Uv:
             for arguments, executable in steps:
                 cache = self.store.folder("downloads/wheels")
                 argv, variables = self._invocation(arguments, executable, folder, cache, {})
-                finished = self.host.run(Command(argv, folder, DOWNLOAD_SECONDS, variables))
+                finished = _run(self.host, Command(argv, folder, DOWNLOAD_SECONDS, variables))
                 # These very wheels resolved a moment ago, so no failure here is about the versions.
                 if finished.status != 0:
                     raise Incomplete(f"installing failed: {_cause(finished.output)}", log=finished.output)
@@ -112,7 +112,7 @@ class Uv:
             readable.append(compiler)
             variables |= conda.compiler_variables(compiler) | {"PATH": f"{compiler}/bin:{SYSTEM_PATH}"}
         command = Command(argv, folder, BUILD_SECONDS, variables, readable, [cache, *writable], network=True)
-        return self.sandbox.run(command)
+        return _run(self.sandbox, command)
 
     def _invocation(
         self, arguments: list[str], python: Path, folder: Path, cache: Path, settings: Mapping[str, object]
@@ -125,6 +125,12 @@ class Uv:
         return [str(Path(find_uv_bin()).resolve()), *arguments, *options], variables | self.index.uv_access()[
             0
         ]
+
+
+def _run(sandbox: Sandbox, command: Command) -> Finished:
+    """uv has been seen to crash on its way out. Its own failures end in 1 or 2."""
+    finished = sandbox.run(command)
+    return finished if finished.status in (None, 0, 1, 2) else sandbox.run(command)
 
 
 def _package(entry: dict[str, Any]) -> Package:

@@ -8,6 +8,7 @@ from harness.catalog.imports import imports_of
 from harness.environments.base import Environment, Environments
 from harness.errors import InputError
 from harness.plan.cell import Cell
+from harness.publish import wording
 from harness.pythons import minor_of
 from harness.replay.runner import HOME_FILES, PROBES_OFF, write_files
 
@@ -29,7 +30,7 @@ def export(cell: Cell, environments: Environments, folder: Path) -> None:
     modules = imports_of(script.entry, script.files).packages
     variables = PROBES_OFF if {"ray", "tensorflow", "tensorflow_datasets"} & set(modules) else {}
     variables = variables | ({"COMPATRIX_DEVICE": cell.device} if cell.device != "cpu" else {})
-    texts = {name: "".join(f"{n}=={v}\n" for n, v in where.packages.items()) for name, where, _ in steps}
+    texts = {name: wording.frozen(where.packages) for name, where, _ in steps}
     texts |= {"Dockerfile": _dockerfile(steps, variables), "README.md": _readme(cell, steps, variables)}
     write_files(folder, script.files | {name: text.encode() for name, text in texts.items()})
 

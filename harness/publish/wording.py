@@ -24,6 +24,11 @@ def versions(pins: Mapping[str, str]) -> str:
     return " + ".join(f"{'Python' if name == 'python' else name} {version}" for name, version in pins.items())
 
 
+def frozen(packages: Mapping[str, str]) -> str:
+    """As pip freeze prints them."""
+    return "".join(f"{name}=={version}\n" for name, version in packages.items())
+
+
 def moves(moved: Moves) -> str:
     return ", ".join(f"{name} {old or 'absent'} → {new or 'absent'}" for name, (old, new) in moved.items())
 
@@ -58,7 +63,7 @@ def answer(conclusion: Conclusion) -> str:
     if not conclusion.columns:
         return "Not run"
     if not failing and not passing:
-        return "No conclusion: it neither passed nor reproduced"
+        return "No conclusion from these cells"
     if len(conclusion.columns) == 1:
         tested = versions(conclusion.columns[0].versions) or "the one environment tested"
         return f"{'Reproduced' if failing else 'Not reproduced'} on {tested}"

@@ -13,11 +13,14 @@ MAX_MESSAGE = 2_000
 MAX_LOG = 8_000
 ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 ADDRESS = re.compile(r"\b(?:https?|file)://[^\s)`'\"]+")
+# One with a password in it, or of a package index.
+PRIVATE_ADDRESS = r"\bhttps?://[^/\s]*(?:@|/(?:project|simple|packages)/)[^\s)`'\"]*"
 
 
 def publishable(outcome: Outcome, store: Store, environments: Iterable[Environment] = ()) -> Outcome:
     root = re.escape(str(store.root))
     places = [
+        (PRIVATE_ADDRESS, "<address>"),
         (rf"{root}/scratch/\w+/(work|home)", r"<\1>"),
         (rf"{root}/environments/\w+", "<environment>"),
         (rf"{root}/programs/python-[\w.-]+", "<python>"),

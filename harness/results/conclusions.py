@@ -33,6 +33,10 @@ class Column:
         all_pass = all(cell.verdict == Verdict.PASSED for cell in self.cells)
         return all_pass and any(cell.variant == REPRO for cell in self.cells)
 
+    @property
+    def main(self) -> Result:
+        return max(self.cells, key=lambda cell: cell.variant == REPRO)
+
     def at_least(self, other: "Column") -> bool:
         return all(mine >= theirs for mine, theirs in zip(self.position, other.position, strict=True))
 

@@ -2,13 +2,14 @@
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from harness.errors import InputError
-from harness.results.schema import SCHEMA, Result, Results
+from harness.results.schema import SCHEMA, CellKey, Result, Results
 from harness.store import digest, write_atomically
 
 RESULTS = "results.json"
@@ -20,7 +21,12 @@ def safe_name(name: str) -> str:
 
 def cell_name(result: Result) -> str:
     """A relative path, which the same cell keeps from run to run."""
-    return f"{safe_name(result.case)}/{safe_name(result.variant)}-{digest(result.key)[:10]}"
+    return _name(result.case, result.variant, result.key)
+
+
+@cache
+def _name(case: str, variant: str, key: CellKey) -> str:
+    return f"{safe_name(case)}/{safe_name(variant)}-{digest(key)[:10]}"
 
 
 def log_path(result: Result) -> str:

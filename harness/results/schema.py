@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import cache
 from typing import Literal, Self
 
 from packaging.version import Version
@@ -17,6 +18,9 @@ SCHEMA = 1
 
 Pins = tuple[tuple[str, Version], ...]
 CellKey = tuple[str, str, Pins, Pins, str, str, Version]
+
+# Ten thousand cells have a few hundred versions between them.
+_version = cache(Version)
 
 
 class Verdict(StrEnum):
@@ -78,7 +82,7 @@ class Setup(BaseModel, frozen=True):
 
     @property
     def ordered_pins(self) -> Pins:
-        return tuple((name, Version(version)) for name, version in sorted(self.pins.items()))
+        return tuple((name, _version(version)) for name, version in sorted(self.pins.items()))
 
 
 # A package's name, with its version before and after; None where it was absent.
@@ -114,7 +118,7 @@ class Result(Outcome, Setup, Subject, frozen=True):
     def key(self) -> CellKey:
         """Identifies the cell, and orders it. The Python comes last."""
         writer = self.writer.ordered_pins if self.writer else ()
-        python = Version(minor_of(self.python))
+        python = _version(minor_of(self.python))
         return (self.case, self.device, self.ordered_pins, writer, self.cutoff, self.variant, python)
 
     @property

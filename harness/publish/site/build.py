@@ -36,7 +36,10 @@ def write_site(results: Results, folder: Path) -> None:
 
 
 def _pages(results: Results) -> Iterator[tuple[str, str]]:
-    by_case = sections(results)
+    # A case with no verdict yet has no answer to give, so it goes last.
+    by_case = dict(
+        sorted(sections(results).items(), key=lambda item: not any(part.cells for part in item[1]))
+    )
     strips = {slug: [grids.strips(section) for section in parts] for slug, parts in by_case.items()}
     libraries = _libraries(results, strips)
     templates = _templates(results)

@@ -11,6 +11,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from harness.pythons import minor_of
+from harness.results.conclusions import Column, Conclusion
 from harness.results.schema import CaseRecord, Result
 
 CONTEXT_LINES = 3
@@ -40,8 +41,14 @@ def diff(before: str, after: str) -> Iterator[tuple[str, Markup]]:
                 yield from (("added", line) for line in new[new_start:new_end])
 
 
-def install_line(cell: Result) -> str:
-    return shlex.join(["pip", "install", *(f"{name}=={version}" for name, version in cell.pins.items())])
+def install_line(conclusion: Conclusion, passing: Column) -> str:
+    """The varied libraries, and any other pin that moved with them. Empty if only the Python did."""
+    wanted = {
+        *conclusion.also_moved(passing),
+        *(name for names in conclusion.case.varies.values() for name in names),
+    }
+    pins = [f"{name}=={version}" for name, version in passing.main.pins.items() if name in wanted]
+    return shlex.join(["pip", "install", *pins]) if pins else ""
 
 
 def replay_line(case: CaseRecord, cell: Result) -> str:

@@ -40,6 +40,24 @@ def strips(section: Section) -> dict[str, dict[str, Standing]]:
     return {library: _strip(section, library) for library in section.case.varies}
 
 
+def telling_libraries(section: Section) -> list[str]:
+    """Where libraries moved together, a strip of each would credit them all with one's pass."""
+    conclusion, varied = section.conclusion, list(section.case.varies)
+    if not (conclusion.failing and conclusion.passing):
+        return [
+            name
+            for name in varied
+            if name == varied[0] or len({c.versions[name] for c in conclusion.columns}) > 1
+        ]
+    differences = (
+        [n for n in varied if a.versions[n] != b.versions[n]]
+        for a in conclusion.failing
+        for b in conclusion.passing
+    )
+    decisive = {names[0] for names in differences if len(names) == 1}
+    return [name for name in varied if name in decisive] or varied[:1]
+
+
 def _strip(section: Section, library: str) -> dict[str, Standing]:
     groups: dict[str, list[Column]] = defaultdict(list)
     for column in section.conclusion.columns:

@@ -1,0 +1,55 @@
+"""The committed results' real logs, and the forms in which people paste errors."""
+
+import html
+import json
+import textwrap
+
+from harness.results import files
+from support.project import REPOSITORY
+
+RESULTS = files.load_published(REPOSITORY / "reports")
+REPRODUCED = [c for c in RESULTS.cells if c.verdict == "reproduced" and c.variant.startswith("repro")]
+NONE_TYPE = "TypeError: 'NoneType' object is not subscriptable"
+
+
+def each_line(text, prefix):
+    return textwrap.indent(text, prefix)
+
+
+def wrapped(text, width=37):
+    return "\n".join(
+        line[start : start + width] for line in text.splitlines() for start in range(0, len(line), width)
+    )
+
+
+FORMS = {
+    "as logged": lambda log: log,
+    "one line": lambda log: " ".join(log.split()),
+    "windows": lambda log: log.replace("/", "\\").replace("\n", "\r\n"),
+    "ray prefixes": lambda log: each_line(
+        wrapped(log, 70), "\x1b[2m\x1b[36m(train pid=12, ip=10.0.0.1)\x1b[0m "
+    ),
+    "jupyter colours": lambda log: log.replace("Error: ", "Error\x1b[0m: \x1b[0;31m"),
+    "colours without escapes": lambda log: log.replace("Error: ", "Error[0m: [1;31m"),
+    "notebook json": lambda log: json.dumps(log.replace("Error: ", "Error\x1b[0m: ")),
+    "curly quotes": lambda log: log.replace("'", "\u2019"),
+    "html": html.escape,
+    "quoted": lambda log: each_line(log, "> ").replace("_", "\\_"),
+    "boxed": lambda log: each_line(wrapped(log, 100), "│ ").replace("\n", " │\n"),
+}
+
+
+COMMON = [
+    NONE_TYPE,
+    f'File "array.py", line 1\n  x.grad[0]\n{NONE_TYPE}',
+    f'File "torch/nn/module.py", line 1\n  rows[0]\n{NONE_TYPE}',
+    "TypeError: cannot pickle '_thread.RLock' object",
+]
+UNRELATED = [
+    "",
+    'File "ray/tune/tune.py"\nKeyError: 0',
+    "TypeError: 'int' object is not subscriptable",
+    "TypeError: '<' not supported between instances of 'str' and 'int'",
+    "ValueError: 'NoneType' object is not subscriptable",
+    "AttributeError: 'DataLoader' object has no attribute 'data'",
+]
