@@ -31,12 +31,21 @@ def test_error_tells_the_bug_from_other_failures_and_out_writes_the_table(projec
     assert "Fixed in widget 2.0" in project.table
 
 
+def test_its_json_can_be_published_later(project):
+    run = project.ask("try", USES_WIDGET, "--vary=widget=1.0,2.0", "--error=is broken")
+    (project.root / "answer.json").write_text(run.stdout)
+    assert project.command("report", "answer.json", "--out=reports").status == 0
+    assert "Fixed in widget 2.0" in (project.root / "reports/site/index.html").read_text()
+
+
 def test_it_reads_what_is_beside_it_and_leaves_that_untouched(project, sandbox):
     folder = project.root / "mine"
     (folder / "output").mkdir(parents=True)
     (folder / "helper.py").write_text("ANSWER = '42'")
     (folder / "data.txt").write_text("42")
     (folder / ".env").write_text("TOKEN=1")
+    (folder / "everything").symlink_to("/")
+    (folder / "loop").symlink_to("loop")
     with (folder / "large.bin").open("wb") as large:
         large.truncate(60_000_000)
     script = """
@@ -44,7 +53,7 @@ def test_it_reads_what_is_beside_it_and_leaves_that_untouched(project, sandbox):
         assert open("data.txt").read() == helper.ANSWER == os.environ["ANSWER"]
         assert sys.argv[1:] == ["--size", "two words"]
         assert os.path.getsize("large.bin") == 60_000_000 and not os.access("large.bin", os.W_OK)
-        assert not os.path.exists(".env")
+        assert not os.path.exists(".env") and not os.path.exists("everything")
         open("data.txt", "w").close()
         open("output/model", "w").close()
     """

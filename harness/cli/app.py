@@ -1,5 +1,6 @@
 """The `compatrix` command. Each subcommand imports its work when called, which keeps --help quick."""
 
+import io
 import signal
 import sys
 
@@ -34,6 +35,8 @@ for command in (
 def main() -> None:
     # A CI runner's SIGTERM gets the same tidy ending as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="compatrix")
     except CompatrixError as error:

@@ -67,9 +67,10 @@ def report(
     from harness.catalog.project import reports_folder
     from harness.publish.reports import claim, render
     from harness.results import files
+    from harness.results.records import with_records
 
     source = results or reports_folder() / files.RESULTS
-    loaded, folder = files.with_logs(files.load(source), source.parent), out or source.parent
+    loaded, folder = with_records(files.with_logs(files.load(source), source.parent)), out or source.parent
     claim(folder)
     files.save_logs(loaded, folder)
     render(loaded, folder)

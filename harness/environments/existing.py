@@ -12,6 +12,7 @@ from packaging.utils import canonicalize_name
 from harness.environments.base import Environment
 from harness.errors import InputError
 from harness.plan.cell import Spec
+from harness.sandboxes.base import may_be_shown
 
 DESCRIBE = Path(__file__).with_name("describe_python.py")
 # These decide what the interpreter can import and load, so they are part of the environment.
@@ -31,7 +32,7 @@ class ExistingEnvironment:
             python=facts["version"],
             # The first on the path is the one that is imported.
             packages=dict(sorted({canonicalize_name(n): v for n, v in reversed(facts["packages"])}.items())),
-            folders=tuple(sorted(filter(_may_be_shown, folders))),
+            folders=tuple(sorted(filter(may_be_shown, folders))),
             programs=(Path(facts["executable"]).parent,),
             identity=None,
             variables=variables,
@@ -52,10 +53,6 @@ class ExistingEnvironment:
 
 def _absolute(search_path: str) -> list[str]:
     return [os.path.abspath(entry) for entry in search_path.split(os.pathsep) if entry]
-
-
-def _may_be_shown(folder: Path) -> bool:
-    return folder.exists() and not any(path.is_relative_to(folder) for path in (Path.home(), Path("/run")))
 
 
 def _inspect(interpreter: str) -> dict[str, Any]:

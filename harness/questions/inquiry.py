@@ -11,8 +11,7 @@ from harness.publish import reports, terminal
 from harness.questions.asker import Asker
 from harness.questions.question import Question
 from harness.results import files
-from harness.results.conclusions import installed
-from harness.results.records import variant_record
+from harness.results.records import record_from_cells, variant_record
 from harness.results.schema import CaseRecord, Result, Results
 from harness.workbench import Workbench
 
@@ -49,13 +48,6 @@ class Inquiry:
 
     def _record(self, cells: Sequence[Result]) -> CaseRecord:
         script = self.question.script
-        setups = [installed(cell) for cell in cells]
-        varied = [name for name in setups[0] if len({setup.get(name) for setup in setups} - {None}) > 1]
-        return CaseRecord(
-            title=script.entry,
-            symptoms=script.symptoms,
-            writer_pins=cells[0].writer.pins if cells[0].writer else None,
-            varies={name: (name,) for name in varied},
-            devices=(self.bench.device,),
-            variants={REPRO: variant_record("failure", script.entry, script)},
-        )
+        variants = {REPRO: variant_record("failure", script.entry, script)}
+        known = {"title": script.entry, "symptoms": script.symptoms, "variants": variants}
+        return record_from_cells(cells).model_copy(update=known)

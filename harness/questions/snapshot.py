@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from harness.sandboxes.base import may_be_shown
+
 MAX_FILES = 5_000
 MAX_BYTES = 50_000_000
 
@@ -41,7 +43,8 @@ def _children(folder: Path, store: Path) -> list[Path]:
         return [
             path
             for path in sorted(folder.iterdir())
-            if path.name[0] != "." and path.name != "__pycache__" and path.resolve() != store
+            if path.name[0] != "." and path.name != "__pycache__"
+            if (real := Path(os.path.realpath(path))) != store and may_be_shown(real)
             if os.path.isfile(path) or (os.path.isdir(path) and not _is_environment(path))
         ]
     return []

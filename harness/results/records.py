@@ -1,11 +1,15 @@
 """Copy what the table needs from the catalog into the results, so that publishing needs nothing else."""
 
-from harness.catalog.case import Kind
+from collections import defaultdict
+from collections.abc import Sequence
+
+from harness.catalog.case import REPRO, Kind
 from harness.catalog.folder import Case, names
 from harness.catalog.imports import imports_of
 from harness.catalog.matrix import Matrix
 from harness.catalog.script import Script
-from harness.results.schema import CaseRecord, VariantRecord
+from harness.results.conclusions import installed
+from harness.results.schema import CaseRecord, Result, Results, VariantRecord
 
 
 def case_record(case: Case, matrix: Matrix) -> CaseRecord:
@@ -30,3 +34,33 @@ def case_record(case: Case, matrix: Matrix) -> CaseRecord:
 def variant_record(kind: Kind, summary: str, script: Script) -> VariantRecord:
     source = script.files.get(script.entry, b"").decode("utf-8-sig", errors="replace")
     return VariantRecord(kind=kind, summary=summary, source=source, scripts=script.hash)
+
+
+def record_from_cells(cells: Sequence[Result]) -> CaseRecord:
+    """For cells that come with no case, such as those of a user's own script."""
+    setups = [installed(cell) for cell in cells]
+    varied = [name for name in setups[0] if len({setup.get(name) for setup in setups} - {None}) > 1]
+    scripts = {REPRO: ""} | {cell.variant: cell.scripts for cell in sorted(cells, key=lambda cell: cell.date)}
+    return CaseRecord(
+        title=cells[0].case,
+        symptoms=(),
+        writer_pins=cells[0].writer.pins if cells[0].writer else None,
+        varies={name: (name,) for name in varied},
+        devices=tuple(sorted({cell.device for cell in cells})),
+        variants={
+            name: VariantRecord(
+                kind="failure" if name.startswith(REPRO) else "fix", summary=name, scripts=current
+            )
+            for name, current in scripts.items()
+        },
+    )
+
+
+def with_records(results: Results) -> Results:
+    """Give every cell a case, so that the JSON of any command can be published."""
+    orphans = defaultdict(list)
+    for cell in results.cells:
+        if cell.case not in results.cases:
+            orphans[cell.case].append(cell)
+    made = {slug: record_from_cells(cells) for slug, cells in orphans.items()}
+    return results.model_copy(update={"cases": results.cases | made})

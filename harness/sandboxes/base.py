@@ -1,5 +1,6 @@
 """What a sandbox is asked to do."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,12 @@ from typing import Protocol
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 # Always resolves, and says nothing about the machine.
 HOSTNAME = "localhost"
+
+
+def may_be_shown(path: Path) -> bool:
+    """Never the whole home folder, nor the system's live state, where the sockets of daemons are."""
+    live = any(path.is_relative_to(folder) for folder in ("/run", "/proc", "/sys", "/dev"))
+    return os.path.exists(path) and not live and not Path.home().is_relative_to(path)
 
 
 @dataclass(frozen=True)
