@@ -11,7 +11,7 @@ class Numbers(tfds.core.GeneratorBasedBuilder):
         return tfds.core.DatasetInfo(builder=self, features=tfds.features.FeaturesDict({"number": tf.int64}))
 
     def _split_generators(self, dl_manager):
-        return [tfds.core.SplitGenerator(name="train")]
+        return [tfds.core.SplitGenerator(name="train", gen_kwargs={})]
 
     def _generate_examples(self):
         for number in range(3):

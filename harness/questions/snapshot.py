@@ -37,17 +37,19 @@ def snapshot(folder: Path, store: Path) -> Snapshot:
     return taken
 
 
-def _children(folder: Path, store: Path) -> list[Path]:
+def _children(folder: Path, store: Path) -> Iterator[Path]:
     """Hidden files often hold secrets, and the user's own environments must not shadow ours."""
     with suppress(OSError):
-        return [
-            path
-            for path in sorted(folder.iterdir())
-            if path.name[0] != "." and path.name != "__pycache__"
-            if (real := Path(os.path.realpath(path))) != store and may_be_shown(real)
-            if os.path.isfile(path) or (os.path.isdir(path) and not _is_environment(path))
-        ]
-    return []
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            if entry.name[0] == "." or entry.name == "__pycache__":
+                continue
+            path = Path(entry)
+            if entry.is_file(follow_symlinks=False):
+                yield path
+            elif os.path.isfile(path) or (os.path.isdir(path) and not _is_environment(path)):
+                real = path.resolve()
+                if real != store and may_be_shown(real):
+                    yield path
 
 
 def _is_environment(folder: Path) -> bool:
