@@ -58,7 +58,7 @@ def test_a_signal_or_a_hang_can_be_the_symptom(project, sandbox, symptom, code):
 
 
 def test_a_library_that_does_not_import_is_unbuildable(project, index):
-    index.wheel("widget", "2.0", "2021-12-01", "import gone")
+    index.wheel("widget", "2.0", "2021-12-01", "print('Network is unreachable'); import gone")
     project.case({"repro": "import helper", "helper": USES_WIDGET})
     newest = project.run("--only", "widget==2.0", profile="quick").only
     assert (newest["verdict"], newest["error"]["type"]) == ("unbuildable", "ModuleNotFoundError")

@@ -46,7 +46,7 @@ def main() -> None:
             folders += editable_source(path)
     facts = {
         "executable": sys.executable,
-        "version": platform.python_version(),
+        "version": platform.python_version().rstrip("+"),
         "packages": packages,
         "folders": folders + [os.path.realpath(folder) for folder in folders],
         "user_base": site.USER_BASE if site.ENABLE_USER_SITE else None,

@@ -49,7 +49,8 @@ class Ending(BaseModel, frozen=True):
 
     @property
     def wants_network(self) -> bool:
-        return bool(NO_NETWORK.search(" ".join([self.log, *(f"{e.type} {e.message}" for e in self.errors)])))
+        """Output counts only where there is no exception: libraries also log failed probes and carry on."""
+        return bool(NO_NETWORK.search(" ".join(f"{e.type} {e.message}" for e in self.chain) or self.log))
 
     @property
     def machine_fault(self) -> Error | None:

@@ -49,12 +49,13 @@ class Judge:
             return _outcome(Verdict.INCOMPLETE, ending, fault)
         failed = _outcome(Verdict.FAILED, ending, ending.errors[0])
         if ending.wants_network and not script.network:
-            return failed.annotated(NO_NETWORK)
+            failed = failed.annotated(NO_NETWORK)
         return self._broken(environment, script, imports_of(entry, script.files).modules) or failed
 
     def _broken(self, environment: Environment, script: Script, modules: Sequence[str]) -> Outcome | None:
         bare = self._check(environment, script, ["bare_import.py", *modules], "cpu") if modules else None
-        if not bare or not bare.errors:
+        # A library that downloads something as it is imported is not broken.
+        if not bare or not bare.errors or bare.wants_network:
             return None
         if bare.machine_fault or bare.status is None:
             return _outcome(Verdict.INCOMPLETE, bare, bare.errors[-1])
