@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from harness.catalog.symptom import Symptom
-from harness.pythons import minor_of
 from harness.results.conclusions import Conclusion
 from harness.results.schema import Moves, Result, Setup, Verdict
 
@@ -38,7 +37,7 @@ def symptom(shown: Symptom) -> str:
 
 
 def setup(side: Setup) -> str:
-    return versions(side.pins | {"python": minor_of(side.python)})
+    return versions(side.versions)
 
 
 def cell(result: Result) -> str:

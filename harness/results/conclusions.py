@@ -8,7 +8,6 @@ from functools import cached_property
 from packaging.version import Version
 
 from harness.catalog.case import REPRO
-from harness.pythons import minor_of
 from harness.results.schema import CaseRecord, Result, Verdict
 
 
@@ -94,7 +93,7 @@ class Conclusion:
         differences = (
             {
                 name: version
-                for name, version in installed(good).items() - installed(bad).items()
+                for name, version in good.versions.items() - bad.versions.items()
                 if name not in varied
             }
             for good in passing.cells
@@ -133,10 +132,6 @@ def has_reported_writer(case: CaseRecord, cell: Result) -> bool:
     return wanted == sorted(map(Version, cell.writer.pins.values() if cell.writer else ()))
 
 
-def installed(cell: Result) -> dict[str, str]:
-    return cell.pins | {"python": minor_of(cell.python)}
-
-
 def varied_versions(case: CaseRecord, cell: Result) -> dict[str, str]:
-    known = installed(cell)
+    known = cell.versions
     return {library: known[name] for library, names in case.varies.items() for name in names if name in known}

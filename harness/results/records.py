@@ -8,7 +8,6 @@ from harness.catalog.folder import Case, names
 from harness.catalog.imports import imports_of
 from harness.catalog.matrix import Matrix
 from harness.catalog.script import Script
-from harness.results.conclusions import installed
 from harness.results.schema import CaseRecord, Result, Results, VariantRecord
 
 
@@ -38,7 +37,7 @@ def variant_record(kind: Kind, summary: str, script: Script) -> VariantRecord:
 
 def record_from_cells(cells: Sequence[Result]) -> CaseRecord:
     """For cells that come with no case, such as those of a user's own script."""
-    setups = [installed(cell) for cell in cells]
+    setups = [cell.versions for cell in cells]
     varied = [name for name in setups[0] if len({setup.get(name) for setup in setups} - {None}) > 1]
     scripts = {REPRO: ""} | {cell.variant: cell.scripts for cell in sorted(cells, key=lambda cell: cell.date)}
     return CaseRecord(

@@ -81,6 +81,11 @@ class Setup(BaseModel, frozen=True):
         }
 
     @property
+    def versions(self) -> dict[str, str]:
+        """The pins, and the Python's minor."""
+        return self.pins | {"python": minor_of(self.python)}
+
+    @property
     def ordered_pins(self) -> Pins:
         return tuple((name, _version(version)) for name, version in sorted(self.pins.items()))
 

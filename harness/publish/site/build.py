@@ -47,11 +47,12 @@ def _pages(results: Results) -> Iterator[tuple[str, str]]:
     def page(path: str, template: str, **values: object) -> tuple[str, str]:
         return path, templates.get_template(template).render(root="../" * path.count("/"), **values)
 
-    data = {slug: search_data.case_data(parts) for slug, parts in by_case.items()}
-    filters = {
-        name for parts in by_case.values() for part in parts for name in search_data.tested_versions(part)
+    tested = {
+        slug: {p.device: search_data.tested_versions(p) for p in parts} for slug, parts in by_case.items()
     }
-    search = {"rules": search_data.matching_rules(), "cases": list(data.values())}
+    filters = {library for by_device in tested.values() for found in by_device.values() for library in found}
+    cases = [search_data.case_data(results.cases[slug], tested[slug]) for slug in by_case]
+    search = {"rules": search_data.matching_rules(), "cases": cases}
     yield page(
         "index.html", "front.html", sections=by_case, strips=strips, search=search, filters=sorted(filters)
     )

@@ -10,7 +10,7 @@ from harness.catalog.case import REPRO
 from harness.publish import wording
 from harness.publish.sections import Section
 from harness.pythons import minor_of
-from harness.results.conclusions import Column, has_reported_writer, installed, varied_versions
+from harness.results.conclusions import Column, has_reported_writer, varied_versions
 from harness.results.schema import Result, Verdict
 
 MIXED = "mixed"
@@ -78,7 +78,7 @@ def _strip(section: Section, library: str) -> dict[str, Standing]:
             else other
         )
         beside = {
-            wording.versions({n: v for n, v in installed(cell).items() if n not in own}) for cell in cells
+            wording.versions({n: v for n, v in cell.versions.items() if n not in own}) for cell in cells
         }
         return Standing(state, sorted(beside))
 
@@ -122,8 +122,8 @@ def distinction(cell: Result, neighbours: list[Result]) -> str:
         return ""
     if cell.reported:
         return "as reported"
-    rivals = [installed(other) for other in neighbours if not other.reported]
-    own = {name: v for name, v in installed(cell).items() if any(rival.get(name) != v for rival in rivals)}
+    rivals = [other.versions for other in neighbours if not other.reported]
+    own = {name: v for name, v in cell.versions.items() if any(rival.get(name) != v for rival in rivals)}
     return wording.versions(own) or (f"as of {cell.as_of.date()}" if cell.as_of else cell.cutoff)
 
 

@@ -1,10 +1,12 @@
 """What the front page's scripts need, so that they match and filter with no request."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
+from harness.catalog.fields import Device
 from harness.diagnosis import paste
 from harness.publish.sections import Section
-from harness.results.conclusions import installed
+from harness.results.schema import CaseRecord
 
 
 def matching_rules() -> dict[str, object]:
@@ -18,13 +20,12 @@ def matching_rules() -> dict[str, object]:
     return {name: pattern.pattern for name, pattern in patterns.items()} | {"signals": paste.SIGNAL_WORDS}
 
 
-def case_data(sections: list[Section]) -> dict[str, object]:
-    case = sections[0].case
+def case_data(case: CaseRecord, tested: Mapping[Device, dict[str, list[str]]]) -> dict[str, object]:
     return {
         "symptoms": [[s.type, s.message, int(s.distinctive), int(s.is_ending)] for s in case.symptoms],
         "names": sorted(case.traceback_names),
         "clues": case.clues,
-        "tested": {section.device: tested_versions(section) for section in sections},
+        "tested": tested,
     }
 
 
@@ -33,6 +34,6 @@ def tested_versions(section: Section) -> dict[str, list[str]]:
     library_of = {name: library for library, names in section.case.varies.items() for name in names}
     tested: dict[str, set[str]] = defaultdict(set, {library: set() for library in section.case.varies})
     for cell in section.cells:
-        for name, version in installed(cell).items() if cell.verdict.is_real else ():
+        for name, version in cell.versions.items() if cell.verdict.is_real else ():
             tested[library_of.get(name, name)].add(version)
     return {library: sorted(versions) for library, versions in tested.items()}
