@@ -1,14 +1,13 @@
 """Programs from conda-forge, provisioned into the store: interpreters, a compiler and bubblewrap."""
 
 import os
+import subprocess
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from harness.errors import Incomplete
 from harness.pythons import minor_of
-from harness.sandboxes.base import Command
-from harness.sandboxes.process import ProcessSandbox
 from harness.store.files import digest
 from harness.store.folder import Store
 
@@ -48,7 +47,7 @@ def interpreter(store: Store, minor: str) -> Interpreter:
         _install(store, prefix, f"python={minor}", *SYSTEM)
         library = f"{prefix}/lib/python{minor}"
         compileall = [f"{prefix}/bin/python", "-I", "-m", "compileall", "-qq", "-x", "/tests?/", library]
-        ProcessSandbox().run(Command(compileall, prefix, timeout=600))
+        subprocess.run(compileall, env={}, capture_output=True, check=False)
 
     prefix = store.build_once("programs", f"python-{minor}-{digest(SYSTEM)[:6]}", build)
     builds = sorted(path.stem for path in prefix.glob("conda-meta/*.json"))

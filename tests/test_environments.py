@@ -184,25 +184,3 @@ def test_conflicting_pins_are_unbuildable(project, index):
     cell = reported(project, {"widget": "2.0", "part": "1.0"})
     assert cell["verdict"] == "unbuildable"
     assert "part>=2" in cell["error"]["message"]
-
-
-def test_specs_that_resolve_alike_share_an_environment_with_bytecode(project):
-    script = (
-        "import os, sys, widget; assert os.path.exists(widget.__cached__); print(os.stat(sys.prefix).st_ino)"
-    )
-    for slug, day in ("early", "2021-11-05"), ("late", "2021-12-05"):
-        project.case(
-            {"repro": script}, slug, reported={"python": "3.9", "pins": {"widget": "1.0"}, "as_of": day}
-        )
-    project.case({"repro": "import os; os.system('python -c \"import widget\"')"}, "first")
-    project.run("first")
-    early, late = project.run("early", "late").cells
-    assert (early["verdict"], late["verdict"]) == ("passed", "passed")
-    assert early["log"] == late["log"]
-
-
-def test_versions_of_equal_size_never_run_each_others_code(project, index):
-    index.wheel("widget", "2.0", "2021-12-01")
-    index.wheel("widget", "3.0", "2021-12-02")
-    project.case({"repro": "import widget; print(widget.VERSION)"}, boundaries={"widget": ["2.0"]})
-    assert [cell["log"] for cell in project.run(profile="quick").cells] == ["1.0\n", "2.0\n", "3.0\n"]

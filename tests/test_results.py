@@ -11,9 +11,8 @@ from support.project import REPOSITORY
 from support.results import record, result, results
 
 from harness.catalog.project import Project
-from harness.publish import wording
 from harness.publish.markdown import write_table
-from harness.results import files
+from harness.results import files, wording
 from harness.results.conclusions import Conclusion
 from harness.results.merge import combine, merge
 from harness.results.schema import Results, Verdict

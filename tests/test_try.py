@@ -118,8 +118,26 @@ def test_a_script_that_wants_the_network_is_told_how_to_get_it(project, index, s
     )
 
 
-def test_a_script_that_wants_a_compiler_gets_one(project, docker):
-    script = "import subprocess; subprocess.run(['g++', '--version'], check=True)"
+@pytest.mark.parametrize(
+    "script",
+    [
+        "import subprocess; subprocess.run(['g++', '--version'], check=True)",
+        "import os; assert os.system('cc --version') == 0",
+        """
+        from distutils import ccompiler, errors
+        open("empty.c", "w").close()
+        try:
+            ccompiler.new_compiler().compile(["empty.c"])
+        except errors.CompileError as error:
+            kind = type(error).__name__
+        else:
+            raise SystemExit
+        raise RuntimeError(f"the worker raised {kind}")
+        """,
+    ],
+    ids=["started directly", "through a shell", "through a build tool that does not name it"],
+)
+def test_a_script_that_wants_a_compiler_gets_one(project, docker, script):
     assert project.ask("try", script, "--python=3.9", sandbox="docker").only["verdict"] == "passed"
 
 

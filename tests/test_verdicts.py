@@ -64,6 +64,19 @@ def test_a_library_that_does_not_import_is_unbuildable(project, index):
     assert (newest["verdict"], newest["error"]["type"]) == ("unbuildable", "ModuleNotFoundError")
 
 
+def test_a_package_that_fails_after_loading_its_child_is_unbuildable_too(project, index):
+    index.wheel("widget", "2.0", "2021-12-01", "import sys; sys.modules['widget.child'] = sys; 1 / 0")
+    project.case({"repro": "import widget.child"})
+    assert project.run("--only", "widget==2.0", profile="quick").only["verdict"] == "unbuildable"
+
+
+def test_a_script_whose_imports_all_worked_has_failed_on_its_own(project, index):
+    index.wheel("widget", "2.0", "2021-12-01", f"open('owner.txt')\n{WORKING}")
+    project.case({"repro": "from widget import work\nwork() / 0"})
+    cell = project.run("--only", "widget==2.0", profile="quick").only
+    assert (cell["verdict"], cell["error"]["type"]) == ("failed", "ZeroDivisionError")
+
+
 def test_an_import_error_that_is_the_symptom_is_reproduced(project, index):
     index.wheel("widget", "2.0", "2021-12-01", f"{BROKEN}\nwork()")
     project.case({"repro": USES_WIDGET})
@@ -110,5 +123,5 @@ def test_a_script_that_gets_past_an_import_symptom_shows_its_own_error(project, 
 
 def test_a_warning_that_only_compiling_gives_is_not_the_librarys_failure(project, index):
     index.wheel("widget", "2.0", "2021-12-01", f"# {project.root}\nPATTERN = '\\d'")
-    project.case({"repro": "import warnings; warnings.simplefilter('error'); import widget"})
+    project.case({"repro": "import warnings; warnings.simplefilter('error'); __import__('widget')"})
     assert project.run("--only", "widget==2.0", profile="quick").only["verdict"] == "passed"

@@ -1,5 +1,6 @@
 """The `compatrix` command. Each subcommand imports its work when called, which keeps --help quick."""
 
+import gc
 import io
 import signal
 import sys
@@ -54,6 +55,8 @@ for command in EXAMPLES:
 
 
 def main() -> None:
+    # Nearly all that a command allocates lives to its end, so frequent collections find nothing.
+    gc.set_threshold(100_000)
     # A CI runner's SIGTERM gets the same tidy ending as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -18,7 +18,7 @@ def plan(
 ) -> None:
     """Freeze today's releases and past durations, so that all shards work from one plan."""
     from harness.catalog.project import Project
-    from harness.selection import freeze
+    from harness.matrix.selection import freeze
     from harness.store.files import write_atomically
 
     write_atomically(

@@ -31,9 +31,9 @@ def run(
     from harness.catalog.project import Project
     from harness.cli import print_run
     from harness.environments.existing import ExistingEnvironment
-    from harness.matrix_run import MatrixRun
+    from harness.matrix.run import MatrixRun
+    from harness.matrix.selection import Selection
     from harness.publish import terminal
-    from harness.selection import Selection
 
     project = Project.find()
     selection = Selection.read(project, cases or (), profile, plan, shard, only or (), variant or ())
@@ -103,11 +103,11 @@ def check(
     from harness.automation.changes import changed_cases
     from harness.catalog.project import Project
     from harness.cli import print_run
-    from harness.matrix_run import MatrixRun
+    from harness.matrix.run import MatrixRun
+    from harness.matrix.selection import Selection
     from harness.publish import terminal
     from harness.results.checks import CHECKED
     from harness.results.schema import Results
-    from harness.selection import Selection
 
     project = Project.find()
     chosen = project.select(cases or ())

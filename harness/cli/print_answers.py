@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 from rich.text import Text
 
-from harness.publish import wording
 from harness.publish.terminal import marked, output
 from harness.questions.bisect import Bisection, Boundary
 from harness.questions.blame import Blame
+from harness.results import wording
 from harness.results.schema import SCHEMA, Result, Results, Verdict
 
 

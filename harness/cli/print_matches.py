@@ -3,7 +3,7 @@
 import json
 
 from harness.diagnosis.diagnose import Match
-from harness.publish import wording
+from harness.results import wording
 
 
 def matches(found: list[Match], as_json: bool) -> None:

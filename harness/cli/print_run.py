@@ -7,11 +7,11 @@ from dataclasses import asdict
 from rich.filesize import decimal
 
 from harness.environments.lock import Lock
-from harness.matrix_run import Finding, MatrixRun
+from harness.matrix.run import Finding, MatrixRun
 from harness.plan.cell import Plan, Spec
-from harness.publish import wording
 from harness.publish.terminal import messages, print_summary
 from harness.replay.preview import Preview
+from harness.results import wording
 from harness.results.checks import faults
 from harness.results.schema import SCHEMA, Results
 

@@ -36,8 +36,11 @@ class Environments(Protocol):
     def assemble(self, environment: Environment) -> None:
         """Make a held environment exist. The later this is done, the more bytecode there is to link."""
 
-    def compile(self, environment: Environment, modules: Sequence[str] | None) -> None:
-        """Give bytecode to these files of a held environment, or to all."""
+    def compile_imports(self, environment: Environment, modules: Sequence[str]) -> None:
+        """Give bytecode to these modules of an assembled environment, and to what they plainly import."""
+
+    def compile_files(self, environment: Environment, paths: Sequence[str] | None) -> None:
+        """The same for these files, or for all."""
 
     def compiler(self) -> Path | None:
         """A prefix with g++ in it, or None to use the system's."""

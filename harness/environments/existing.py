@@ -16,7 +16,7 @@ from harness.errors import InputError
 from harness.plan.cell import Spec
 from harness.sandboxes.base import may_be_shown
 
-DESCRIBE = Path(__file__).with_name("describe_python.py")
+DESCRIBE = Path(__file__).parent / "inside/describe_python.py"
 # These decide what the interpreter can import and load, so they are part of the environment.
 SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH")
 
@@ -49,7 +49,10 @@ class ExistingEnvironment:
     def assemble(self, environment: Environment) -> None:
         """It is installed already."""
 
-    def compile(self, environment: Environment, modules: Sequence[str] | None) -> None:
+    def compile_imports(self, environment: Environment, modules: Sequence[str]) -> None:
+        """It is not ours to change."""
+
+    def compile_files(self, environment: Environment, paths: Sequence[str] | None) -> None:
         """It is not ours to change."""
 
     def compiler(self) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from harness.conda import Interpreter
 
 BLOCK_BYTES = 4096
-WATCH = Path(__file__).with_name("note_uncompiled.py")
+WATCH = Path(__file__).parent / "inside/note_uncompiled.py"
 
 
 def make_virtual_environment(python: Interpreter, root: Path) -> Path:
@@ -59,11 +59,11 @@ def link_package(package: Path, site: Path, bytecode_tag: str) -> int:
         if (folder := os.path.dirname(name)) not in folders:
             folders.add(folder)
             os.makedirs(os.path.normpath(f"{site}/{folder}"), exist_ok=True)
-        link(f"{source}/{name}", f"{site}/{name}")
+        _link(f"{source}/{name}", f"{site}/{name}")
     return len(folders) * 2 * BLOCK_BYTES
 
 
-def link(source: str | Path, target: str | Path) -> None:
+def _link(source: str, target: str) -> None:
     """Where two packages have the same file, the later one wins, as with pip."""
     try:
         os.link(source, target, follow_symlinks=False)

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
 from harness import conda
 from harness.environments.base import Environment
-from harness.environments.bytecode import add_bytecode
-from harness.environments.layout import add_bytecode_watch, link_package, make_virtual_environment, seal
+from harness.environments.bytecode import Bytecode
+from harness.environments.layout import (
+    add_bytecode_watch,
+    link_package,
+    make_virtual_environment,
+    seal,
+    site_of,
+)
 from harness.environments.lock import Lock
 from harness.environments.resolver import resolve
 from harness.environments.uv import Uv, cutoff_settings
@@ -84,13 +90,11 @@ class StoredEnvironments:
 
         self.store.build_once(ENVIRONMENTS, str(environment.identity), build)
 
-    def compile(self, environment: Environment, modules: Sequence[str] | None) -> None:
-        lock, root = self._by_identity[environment.identity], environment.folders[0]
-        paths = [str(path) for path in root.rglob("*.py")] if modules is None else modules
-        python = conda.interpreter(self.store, lock.python)
-        # Without bytecode a script is only slower.
-        with suppress(OSError):
-            add_bytecode(self.store, self.uv.host, python, root, self._packages(lock), paths)
+    def compile_imports(self, environment: Environment, modules: Sequence[str]) -> None:
+        self._bytecode(environment).add_for_modules(modules)
+
+    def compile_files(self, environment: Environment, paths: Sequence[str] | None) -> None:
+        self._bytecode(environment).add_for_files(paths)
 
     def compiler(self) -> Path:
         return conda.compiler(self.store)
@@ -107,6 +111,11 @@ class StoredEnvironments:
         """The size of each file that the store lacks."""
         sizes = {self._package_key(lock, name): package.size for name, package in lock.packages.items()}
         return {key: size for key, size in sizes.items() if not self.store.built(PACKAGES, key)}
+
+    def _bytecode(self, environment: Environment) -> Bytecode:
+        lock, site = self._by_identity[environment.identity], site_of(environment.folders[0])
+        python = conda.interpreter(self.store, lock.python)
+        return Bytecode(self.store, self.uv.host, python, site, lambda: self._packages(lock))
 
     def _key(self, spec: Spec) -> str:
         indexes = (self.index.identity, self.uv.torch_cpu_index)

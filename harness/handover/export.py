@@ -8,9 +8,9 @@ from harness.catalog.imports import imports_of
 from harness.environments.base import Environment, Environments
 from harness.errors import InputError
 from harness.plan.cell import Cell
-from harness.publish import wording
 from harness.pythons import minor_of
 from harness.replay.runner import HOME_FILES, PROBES_OFF, write_files
+from harness.results import wording
 
 # The last pip that accepts the old metadata that Compatrix repairs.
 LENIENT_PIP = "'pip<24.1'"

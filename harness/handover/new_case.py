@@ -18,9 +18,9 @@ from harness.catalog.symptom import Symptom
 from harness.errors import InputError
 from harness.plan.cell import Cell
 from harness.plan.points import GRACE
-from harness.publish import wording
 from harness.pythons import PYTHONS, by_fit, minor_of
 from harness.replay.runner import write_files
+from harness.results import wording
 from harness.results.schema import Result, Verdict
 
 BLANK_SCRIPT = b'raise NotImplementedError("call the real library here, and assert the right result")\n'

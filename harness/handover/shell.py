@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from harness.errors import Incomplete, Unavailable
 from harness.plan.cell import Cell
-from harness.publish import wording
 from harness.pythons import minor_of
 from harness.replay.hardware import Allowance, available_memory, find_gpus
 from harness.replay.runner import Runner
+from harness.results import wording
 from harness.sandboxes.choose import choose_local
 from harness.workbench import Workbench
 
@@ -30,7 +30,7 @@ def open_shell(cell: Cell, bench: Workbench, argv: Sequence[str]) -> int:
         for each in described:
             environments.assemble(each)
         if writer and cell.script.writer_entry:
-            written = workspace.run(writer[0], [cell.script.writer_entry], replace(allowance, gpu=None))
+            written = workspace.run_writer(writer[0], cell.script.writer_entry, allowance)
             if written.errors:
                 raise Incomplete("the writer failed", log=written.log)
         versions = wording.versions(dict(cell.spec.pins) | {"python": minor_of(environment.python)})

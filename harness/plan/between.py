@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from harness.catalog.folder import CaseVariant
@@ -24,9 +24,10 @@ def midpoints(seen: Mapping[int, str | None]) -> Iterator[int]:
             yield (a + b) // 2
 
 
-@dataclass
 class Between:
-    planner: CasePlanner
+    def __init__(self, planner: CasePlanner) -> None:
+        self.planner = planner
+        self._line = cache(self._plan_line)
 
     def next_cells(self, verdicts: Verdicts) -> list[Cell]:
         variants = self.planner.case.variants
@@ -46,15 +47,14 @@ class Between:
         ]
         return list(dict.fromkeys(cells))
 
-    def _line(self, variant: CaseVariant, library: str) -> dict[str, Cell]:
+    def _plan_line(self, variant: CaseVariant, library: str) -> dict[str, Cell]:
         """The script's cell on every release of the library, in order."""
         axes, line = self.planner.axes(variant), {}
         for release in self.planner.versions.all(library).values() if library in axes.needs.libraries else ():
             with suppress(Impossible):
                 if not release.parsed.is_prerelease:
-                    line[release.version] = self.planner.cell(
-                        variant, axes, axes.at(library, release, "exact")
-                    )
+                    point = axes.at(library, release, "exact")
+                    line[release.version] = self.planner.cell(variant, axes, point)
         return line
 
 

@@ -1,7 +1,7 @@
 """A point is one choice of versions. This turns it into a spec, or says why it cannot exist."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 
 from harness.catalog.matrix import Place
@@ -30,6 +30,25 @@ def cutoff_after(releases: Sequence[Release]) -> datetime:
     return max(dates) + GRACE
 
 
+def pythons_to_try(possible: Iterable[str], day: date, preferred: str | None) -> tuple[str, ...]:
+    return tuple(sorted(by_fit(possible, day), key=lambda python: python != preferred)[:PYTHONS_TRIED])
+
+
+def spec_of(
+    pins: Collection[Release], requirements: Iterable[str], pythons: tuple[str, ...], as_of: datetime | None
+) -> Spec:
+    """With no date, the dependencies are today's."""
+    return Spec(
+        pins=tuple(sorted({pin.package: pin.version for pin in pins}.items())),
+        requirements=tuple(sorted(requirements)),
+        pythons=pythons,
+        as_of=as_of,
+        cutoff="dated" if as_of else "today",
+        follows={pin.package: pin.follows for pin in pins if pin.follows},
+        sizes={pin.package: pin.wheels[pythons[0]].size for pin in pins if pythons[0] in pin.wheels},
+    )
+
+
 class Impossible(Exception):
     """This combination cannot exist; the message says why."""
 
@@ -55,19 +74,12 @@ class Point:
             raise Impossible(objection)
         cutoff = self._cutoff()
         pythons = self._pythons(needs, cutoff.date())
-        releases = self.releases.values()
         pinned = [needs.pinned(library, r.package, r.version) for library, r in self.releases.items()]
         loose = [str(needs.requirements[name]) for name in needs.libraries if name not in self.releases]
-        return Spec(
-            pins=tuple(sorted((release.package, release.version) for release in releases)),
-            requirements=tuple(sorted(pinned + loose)),
-            pythons=pythons[:1] if self.today else pythons,
-            as_of=None if self.today else cutoff,
-            cutoff="today" if self.today else "dated",
-            latest=self.place == "newest",
-            follows={release.package: release.follows for release in releases if release.follows},
-            sizes={r.package: r.wheels[pythons[0]].size for r in releases if pythons[0] in r.wheels},
-        )
+        if self.today:
+            return spec_of(self.releases.values(), pinned + loose, pythons[:1], as_of=None)
+        spec = spec_of(self.releases.values(), pinned + loose, pythons, cutoff)
+        return replace(spec, latest=True) if self.place == "newest" else spec
 
     def _cutoff(self) -> datetime:
         if self.as_of:
@@ -83,5 +95,4 @@ class Point:
         possible = [p for p in wanted if all(p in release.pythons for release in self.releases.values())]
         if not possible:
             raise Impossible("no Python has a build of all of these")
-        ordered = sorted(by_fit(possible, day), key=lambda python: python != self.preferred_python)
-        return tuple(ordered[:PYTHONS_TRIED])
+        return pythons_to_try(possible, day, self.preferred_python)

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from harness.publish import wording
+from harness.results import wording
 from harness.results.schema import Result, Results, Verdict
 from harness.results.surprises import surprise
 

@@ -7,8 +7,9 @@ from urllib.parse import quote
 
 import jinja2
 
-from harness.publish import wording
+from harness.publish import grids
 from harness.publish.sections import sections
+from harness.results import wording
 from harness.results.files import log_path
 from harness.results.schema import Result, Results
 from harness.store.files import write_atomically
@@ -30,13 +31,16 @@ def link(text: str, address: str) -> Markup:
     return Markup(f"[{escape(text)}]({quote(address, safe='/:?=&#%+')})")
 
 
-def evidence(result: Result, text: str) -> Markup:
+def verdict(result: Result | None, distinction: str = "") -> Markup:
+    if not result:
+        return Markup("not run")
+    text = f"{wording.SIGNS[result.verdict]} {result.verdict}" + (f" ({distinction})" if distinction else "")
     return link(text, log_path(result)) if result.log else Markup(escape(text))
 
 
-def verdict(result: Result | None) -> Markup:
-    return (
-        evidence(result, f"{wording.SIGNS[result.verdict]} {result.verdict}") if result else Markup("not run")
+def verdicts(results: list[Result]) -> Markup:
+    return lines(
+        [verdict(result, grids.distinction(result, results)) for result in results] or [verdict(None)]
     )
 
 
@@ -53,8 +57,8 @@ def write_table(results: Results, folder: Path) -> None:
         lstrip_blocks=True,
     )
     templates.filters["versions"] = wording.versions
-    helpers = {"lines": lines, "link": link, "verdict": verdict, "wording": wording}
+    helpers = {"lines": lines, "link": link, "verdict": verdict, "verdicts": verdicts}
     page = templates.get_template("table.md.jinja").render(
-        results=results, sections=sections(results), **helpers
+        results=results, sections=sections(results), grids=grids, wording=wording, **helpers
     )
     write_atomically(folder / "README.md", re.sub(r"\n{3,}", "\n\n", page).strip() + "\n")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from harness.publish import wording
 from harness.publish.markdown import escape
+from harness.results import wording
 from harness.results.news import News
 from harness.results.schema import Result
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from packaging.version import Version
 
 from harness.catalog.fields import Device
-from harness.publish import wording
 from harness.results.conclusions import Conclusion, has_reported_writer, is_fresh_install, varied_versions
 from harness.results.schema import CaseRecord, Result, Results
 
@@ -31,18 +30,6 @@ class Section:
     def as_released(self, fresh: Result) -> Result | None:
         """The cell that differs from a fresh install only in the date of its dependencies."""
         return next((cell for cell in self.of(fresh.variant) if cell.versions == fresh.versions), None)
-
-    def grid(self, variant: str) -> tuple[list[str], dict[str, dict[str, Result]]]:
-        """The writers, and for each reader that met several its result with each."""
-        rows: dict[str, dict[str, Result]] = defaultdict(dict)
-        writers = {}
-        for cell in self.cells:
-            if cell.variant == variant and cell.writer:
-                writers[cell.writer.ordered_pins] = name = wording.versions(cell.writer.pins)
-                rows[wording.setup(cell)][name] = cell
-        return [writers[pins] for pins in sorted(writers)], {
-            name: row for name, row in rows.items() if len(row) > 1
-        }
 
 
 def sections(results: Results) -> dict[str, list[Section]]:

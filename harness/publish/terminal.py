@@ -11,7 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from rich.table import Table
 from rich.text import Text
 
-from harness.publish import wording
+from harness.results import wording
 from harness.results.conclusions import Conclusion
 from harness.results.schema import Result, Results, Verdict
 

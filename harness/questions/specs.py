@@ -8,9 +8,9 @@ from packaging.requirements import Requirement
 from harness.errors import InputError
 from harness.index.release import Release, Releases
 from harness.plan.cell import Spec
-from harness.plan.points import GRACE, PYTHONS_TRIED, cutoff_after, start_of
+from harness.plan.points import GRACE, cutoff_after, pythons_to_try, spec_of, start_of
 from harness.plan.versions import find_release
-from harness.pythons import by_fit, released
+from harness.pythons import released
 from harness.questions.question import Request
 from harness.questions.requirements import Wish
 
@@ -35,19 +35,12 @@ def spec_for(request: Request, index: Releases, preferred_python: str | None = N
     for releases in (*([pin] for pin in pins), *loose):
         of_era = [r for r in releases if not r.date or r.date <= era] or releases
         candidates = [python for python in candidates if python in of_era[-1].pythons] or candidates
-    pythons = sorted(by_fit(candidates, era.date()), key=lambda python: python != preferred_python)
+    pythons = pythons_to_try(candidates, era.date(), preferred_python)
 
     today = request.when == "today" or not (request.when or pins)
     # Even pure Python from before an interpreter existed, pytest or setuptools say, seldom runs on it.
     as_of = era if request.when else max(era, start_of(released(pythons[0])))
-    return Spec(
-        pins=tuple(sorted({pin.package: pin.version for pin in pins}.items())),
-        requirements=tuple(sorted(str(item.requirement) for item in wishes)),
-        pythons=tuple(pythons[:PYTHONS_TRIED]),
-        as_of=None if today else as_of,
-        follows={pin.package: pin.follows for pin in pins if pin.follows},
-        cutoff="today" if today else "dated",
-    )
+    return spec_of(pins, (str(item.requirement) for item in wishes), pythons, None if today else as_of)
 
 
 def matching_releases(item: Wish, index: Releases) -> list[Release]:

@@ -10,12 +10,12 @@ from functools import partial
 import ray
 from ray.exceptions import RayError
 
-from harness.catalog.symptom import TIMEOUT
 from harness.errors import Incomplete, InputError, Unavailable
 from harness.plan.cell import Cell
 from harness.plan.order import in_running_order
-from harness.replay.engine import LEAST_MEMORY, Doubts, Replayer, refusal
+from harness.replay.engine import LEAST_MEMORY, Replayer, refusal
 from harness.replay.job import Job
+from harness.replay.repeats import Doubts, just_timed_out
 from harness.results.schema import Result
 
 # Given the memory for a cell and whether to ignore the cache, the engine of whichever node calls it.
@@ -53,7 +53,7 @@ class Cluster:
         crowded = []
         try:
             for cell, result in self._tasks(cells, doubts, alone=False):
-                if result.error and result.error.type == TIMEOUT and not result.cached:
+                if just_timed_out(result):
                     crowded.append(cell)
                 else:
                     on_result(results.setdefault(cell, result))
@@ -61,20 +61,20 @@ class Cluster:
                 on_result(results.setdefault(cell, result))
         except KeyboardInterrupt:
             self.stopped = True
-        return [results.get(cell) or Job(cell).result(refusal(Incomplete("interrupted"))) for cell in cells]
+        return [results.get(cell) or _refused(cell, Incomplete("interrupted")) for cell in cells]
 
     def _tasks(self, cells: Sequence[Cell], doubts: Doubts, *, alone: bool) -> Iterator[tuple[Cell, Result]]:
         """A task that runs alone reserves every core of a node."""
         task, shared, waiting = ray.remote(_replay_on_a_node), ray.put(doubts), {}
+        alive = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
         for group in in_running_order(cells):
             gpus = int(group[0].device == "cuda")
-            nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
-            nodes = [has for has in nodes if has.get("CPU") and has.get("GPU", 0) >= gpus]
+            nodes = [has for has in alive if has.get("CPU") and has.get("GPU", 0) >= gpus]
             most = int(max((has.get("memory", 0) for has in nodes), default=0))
             # Ray would keep a task that fits nowhere waiting for ever.
             if not nodes or (self.memory or 0) > most:
                 lacking = Unavailable("no node of the cluster has the core, memory or GPU that this needs")
-                yield from ((cell, Job(cell).result(refusal(lacking))) for cell in group)
+                yield from ((cell, _refused(cell, lacking)) for cell in group)
                 continue
             memory = self.memory or min(LEAST_MEMORY, most)
             cores = max(has["CPU"] for has in nodes if has.get("memory", 0) >= memory) if alone else 1
@@ -89,7 +89,11 @@ class Cluster:
                 lost = Incomplete(
                     f"its task on the cluster failed: {type(getattr(error, 'cause', error)).__name__}"
                 )
-                yield from ((cell, Job(cell).result(refusal(lost))) for cell in group)
+                yield from ((cell, _refused(cell, lost)) for cell in group)
+
+
+def _refused(cell: Cell, reason: Exception) -> Result:
+    return Job(cell).result(refusal(reason))
 
 
 def _replay_on_a_node(

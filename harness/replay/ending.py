@@ -10,9 +10,11 @@ from harness.catalog.symptom import TIMEOUT, Symptom
 from harness.results.schema import Error
 
 OVER_LIMIT = "OverLimit"
+# Generous, as a needless second run with a compiler changes no verdict. Build tools often leave its name out.
 NO_COMPILER = re.compile(
-    r"(?<![\w-])(?:gcc|g\+\+|cc|c\+\+)'? ?(?:failed|: No such file|: (?:command )?not found)"
-    r"|No such file or directory: '(?:gcc|g\+\+|cc|c\+\+)'|No working C\+\+ compiler"
+    r"\b(?:gcc|g\+\+|cc|c\+\+)'? ?(?:failed|: No such file|: (?:command )?not found)"
+    r"|No such file or directory: '(?:\S*[/-])?(?:gcc|g\+\+|cc|c\+\+)'"
+    r"|(?:Compile|Link|DistutilsExec)Error|\b(?:C|CXX|C\+\+)[ _](?i:compiler)"
 )
 NO_NETWORK = re.compile(
     r"gaierror|Network is unreachable|failure in name resolution|Name or service not known"
@@ -30,6 +32,8 @@ class Ending(BaseModel, frozen=True):
     # The limit that it broke, for which it was killed.
     excess: str | None = None
     uncompiled: list[str] = []
+    # Of the modules that the script names, those that it had imported when it raised.
+    imported: list[str] = []
 
     @property
     def errors(self) -> list[Error]:
@@ -51,7 +55,8 @@ class Ending(BaseModel, frozen=True):
 
     @property
     def wants_compiler(self) -> bool:
-        return any(NO_COMPILER.search(error.message) for error in self.errors)
+        """A shell says that it lacks one only in the output."""
+        return any(map(NO_COMPILER.search, [self.log, *(f"{e.type}: {e.message}" for e in self.errors)]))
 
     @property
     def wants_network(self) -> bool:

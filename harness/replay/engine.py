@@ -1,14 +1,14 @@
 """The one engine: cells in, results out."""
 
 import platform
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from queue import SimpleQueue
 from typing import Protocol
 
-from harness.catalog.symptom import TIMEOUT
 from harness.environments.base import Environments
 from harness.errors import CompatrixError, Incomplete, Unavailable, Unbuildable
 from harness.plan.cell import Cell
@@ -17,6 +17,8 @@ from harness.replay.evidence import Censor, without_addresses
 from harness.replay.hardware import Allowance, GpuPool, available_memory, processor
 from harness.replay.job import Job
 from harness.replay.judge import Judge
+from harness.replay.pool import SpreadingPool
+from harness.replay.repeats import Doubts, Repeats
 from harness.replay.runner import Runner
 from harness.results.schema import Error, Outcome, Result, Verdict
 from harness.sandboxes.base import Sandbox
@@ -24,8 +26,6 @@ from harness.store.files import digest
 from harness.store.folder import Store
 
 Step = tuple[Job, Result]
-# Says whether a result must be seen twice, as when it contradicts what is published.
-Doubts = Callable[[Result], bool]
 # Enough for a compiler or a small Ray cluster, however many cells share the machine.
 LEAST_MEMORY = 4_000_000_000
 
@@ -61,28 +61,19 @@ class Engine:
         self, cells: Sequence[Cell], on_result: Callable[[Result], None], doubts: Doubts = lambda _: False
     ) -> list[Result]:
         results: dict[Cell, Result] = {}
-        # Results that await a run alone, and those cells that have had one.
-        doubtful: dict[Cell, Result] = {}
-        ran_alone: set[Cell] = set()
+        repeats = Repeats(doubts)
 
-        def take(job: Job, result: Result) -> None:
-            if first := doubtful.pop(job.cell, None):
-                result = _settled(first, result, first_alone=job.cell in ran_alone)
-                ran_alone.add(job.cell)
-            crowded = job.environment and job.cell not in ran_alone and _may_be_the_load(result)
-            if crowded or (result.verdict.is_real and not result.repeated and doubts(result)):
-                doubtful[job.cell] = result
-                return
-            if not result.cached and result.verdict.is_real and (key := job.cache_key(self._machine)):
-                self.store.remember("verdicts", key, result.outcome)
-            results[job.cell] = result
-            on_result(result)
+        def take(job: Job, seen: Result) -> None:
+            if result := repeats.final(job, seen):
+                self._remember(job, result)
+                results[job.cell] = result
+                on_result(result)
 
         try:
             self._replay_in_parallel(cells, take, self.jobs, self.rerun)
-            while doubtful:
+            while repeats.waiting:
                 # A group at a time, so that nothing is even fetched meanwhile.
-                for group in in_running_order(doubtful):
+                for group in in_running_order(repeats.waiting):
                     self._replay_in_parallel(group, take, jobs=1, rerun=True)
         except KeyboardInterrupt:
             self._stop()
@@ -92,31 +83,25 @@ class Engine:
         self, cells: Sequence[Cell], on_step: Callable[[Job, Result], None], jobs: int, rerun: bool
     ) -> None:
         """Some groups replay while the next ones fetch their packages. `on_step` runs in this thread."""
-        steps: SimpleQueue[Callable[[], Step | None]] = SimpleQueue()
+        steps: SimpleQueue[Step | BaseException] = SimpleQueue()
         memory = self.memory or max(self._spare_memory // jobs, min(self._spare_memory, LEAST_MEMORY))
         groups, replayers = ThreadPoolExecutor(2 * jobs), ThreadPoolExecutor(jobs)
+        pool = SpreadingPool[Job, Step](replayers, lambda job: (job, self._run(job, memory)))
 
-        def start(job: Job) -> Future[None]:
-            def run() -> None:
-                steps.put(_returning(job, self._run(job, memory)))
-
-            return watched(replayers.submit(run))
-
-        def watched(future: Future[None]) -> Future[None]:
-            future.add_done_callback(lambda done: steps.put(done.result))
-            return future
-
-        def report(job: Job, result: Result) -> None:
-            steps.put(_returning(job, result))
+        def pass_on(group: list[Cell]) -> None:
+            try:
+                for step in self._steps(group, rerun, pool):
+                    steps.put(step)
+            except BaseException as error:
+                steps.put(error)
 
         try:
             for group in in_running_order(cells):
-                watched(groups.submit(self._replay_group, group, rerun, start, report))
-            remaining = len(cells)
-            while remaining:
-                if step := steps.get()():
-                    remaining -= 1
-                    on_step(*step)
+                groups.submit(pass_on, group)
+            for _ in cells:
+                if isinstance(step := steps.get(), BaseException):
+                    raise step
+                on_step(*step)
         except BaseException:
             self._stop()
             raise
@@ -124,13 +109,7 @@ class Engine:
             groups.shutdown(cancel_futures=True)
             replayers.shutdown()
 
-    def _replay_group(
-        self,
-        group: list[Cell],
-        rerun: bool,
-        start: Callable[[Job], Future[None]],
-        report: Callable[[Job, Result], None],
-    ) -> None:
+    def _steps(self, group: list[Cell], rerun: bool, pool: SpreadingPool[Job, Step]) -> Iterator[Step]:
         """For cells with the same specs."""
         waiting = [Job(cell) for cell in group]
         try:
@@ -139,19 +118,20 @@ class Engine:
             if group[0].device == "cuda" and not self.gpus.kinds:
                 raise Unavailable("this machine has no NVIDIA GPU")
             described = [self.environments.describe(spec) for spec in group[0].specs]
-            waiting = []
-            for job in (Job(cell, *described) for cell in group):
-                if known := None if rerun else self._known(job):
-                    report(job, known)
-                else:
-                    waiting.append(job)
+            jobs = [Job(cell, *described) for cell in group]
+            known = [(job, None if rerun else self._known(job)) for job in jobs]
+            waiting = [job for job, result in known if not result]
+            yield from ((job, result) for job, result in known if result)
             if waiting:
                 with self.environments.held(described):
-                    started, waiting = [start(job) for job in waiting], []
-                    wait(started)
+                    running, waiting = pool.run(waiting), []
+                    yield from running
         except (CompatrixError, OSError) as error:
-            for job in waiting:
-                report(job, self._refused(job, error))
+            yield from ((job, self._refused(job, error)) for job in waiting)
+
+    def _remember(self, job: Job, result: Result) -> None:
+        if not result.cached and result.verdict.is_real and (key := job.cache_key(self._machine)):
+            self.store.remember("verdicts", key, result.outcome)
 
     def _known(self, job: Job) -> Result | None:
         key = job.cache_key(self._machine)
@@ -180,7 +160,7 @@ class Engine:
         placed = outcome.model_copy(update=where)
         return job.result(self.censor.publishable(placed, job.environments, job.cell.script.variables))
 
-    @property
+    @cached_property
     def _machine(self) -> str:
         return digest(self.sandbox.fingerprint, platform.machine(), self.gpus.kinds)
 
@@ -195,24 +175,3 @@ def refusal(error: Exception) -> Outcome:
     reason = Error(type=type(error).__name__, message=without_addresses(str(error)))
     log = without_addresses(error.log) if isinstance(error, CompatrixError) else ""
     return Outcome(verdict=verdicts.get(type(error), Verdict.INCOMPLETE), error=reason, log=log)
-
-
-def _returning(job: Job, result: Result) -> Callable[[], Step]:
-    return lambda: (job, result)
-
-
-def _may_be_the_load(result: Result) -> bool:
-    """Among other cells a script can run short of time, memory or disk through no fault of its own."""
-    timed_out = result.error is not None and result.error.type == TIMEOUT
-    return not result.cached and (timed_out or result.verdict == Verdict.INCOMPLETE)
-
-
-def _settled(first: Result, second: Result, *, first_alone: bool) -> Result:
-    if _may_be_the_load(first) and not first_alone and second.verdict != first.verdict:
-        return second
-    if second.verdict == first.verdict or not second.verdict.is_real:
-        return second.model_copy(update={"repeated": second.verdict.is_real})
-    failure = (first if first.error else second).annotated(
-        f"one run {first.verdict}, the next {second.verdict}"
-    )
-    return failure.model_copy(update={"verdict": Verdict.FLAKY, "repeated": True, "cached": False})

@@ -49,7 +49,7 @@ class Judge:
         on_cpu = replace(allowance, gpu=None)
         with self.runner.workspace(script) as workspace:
             if writer and script.writer_entry:
-                written = workspace.run(writer, [script.writer_entry], on_cpu)
+                written = workspace.run_writer(writer, script.writer_entry, allowance)
                 # Whatever stops the writer, the reader has not met the bug.
                 if written.errors:
                     failure = self._failure(written, writer, script, script.writer_entry, on_cpu)
@@ -58,7 +58,7 @@ class Judge:
         if not ending.errors:
             return _outcome(Verdict.PASSED, ending, None)
         if ending.may_be_the_compiling and not compiled:
-            self.runner.environments.compile(environment, None)
+            self.runner.environments.compile_files(environment, None)
             return self._replay(script, environment, writer, allowance, compiled=True)
         # Before the import check: many real bugs are import errors.
         if symptom := ending.showing(script.symptoms):
@@ -77,10 +77,12 @@ class Judge:
         if ending.wants_network and not script.network:
             failed = failed.annotated(NO_NETWORK)
         modules = imports_of(entry, script.files).modules
-        bare = self._check(environment, script, ["bare_import.py", *modules], allowance) if modules else None
+        if set(modules) <= set(ending.imported):
+            return failed
+        bare = self._check(environment, script, ["bare_import.py", *modules], allowance)
         # A library that downloads something as it is imported is not broken.
         # Nor is one whose import shows the symptom: this script got past that.
-        if not bare or not bare.errors or bare.wants_network or bare.showing(script.symptoms):
+        if not bare.errors or bare.wants_network or bare.showing(script.symptoms):
             return failed
         if bare.machine_fault or bare.status is None:
             return _outcome(Verdict.INCOMPLETE, bare, bare.errors[-1])

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from harness.catalog.imports import imports_of
 from harness.catalog.script import Script
 from harness.conda import compiler_variables
 from harness.environments.base import Environment, Environments
@@ -66,13 +67,23 @@ class Workspace:
 
     def run_script(self, environment: Environment, allowance: Allowance) -> Ending:
         script = self.script
-        entry = (
+        start = (
             [str(INSIDE / "run_test.py"), f"{script.entry}::{script.test}"] if script.test else [script.entry]
         )
-        return self.run(environment, [*entry, *script.arguments], allowance)
+        return self._run(environment, script.entry, [*start, *script.arguments], allowance)
 
-    def run(self, environment: Environment, argv: Sequence[str], allowance: Allowance) -> Ending:
-        request = {"argv": argv, "timeout": self.script.timeout, "memory": allowance.memory}
+    def run_writer(self, environment: Environment, entry: str, allowance: Allowance) -> Ending:
+        return self._run(environment, entry, [entry], replace(allowance, gpu=None))
+
+    def _run(self, environment: Environment, entry: str, argv: Sequence[str], allowance: Allowance) -> Ending:
+        modules = imports_of(entry, self.script.files).modules
+        self.runner.environments.compile_imports(environment, modules)
+        request = {
+            "argv": argv,
+            "modules": modules,
+            "timeout": self.script.timeout,
+            "memory": allowance.memory,
+        }
         request["programs"] = ["g++"] * self.script.compiler
         supervisor = [str(environment.executable), "-I", "-S", "-B", f"{INSIDE}/supervise.py"]
         command = self.command(environment, [*supervisor, json.dumps(request)], allowance)
@@ -83,7 +94,7 @@ class Workspace:
         except ValidationError:
             raise Incomplete(f"the script could not be run: {last_line or 'no answer'}", log=output) from None
         if ending.uncompiled:
-            self.runner.environments.compile(environment, ending.uncompiled)
+            self.runner.environments.compile_files(environment, ending.uncompiled)
         return ending
 
     def command(self, environment: Environment, argv: Sequence[str], allowance: Allowance) -> Command:

@@ -3,10 +3,9 @@
 import json
 import os
 import shutil
-import subprocess
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,14 +13,13 @@ from pathlib import Path
 from harness.errors import Incomplete
 from harness.store.files import is_locked, remove_in_parallel, write_atomically
 from harness.store.folder import Store
+from harness.store.kept import Kept
 
 ENVIRONMENTS, PACKAGES = "environments", "packages"
 # An environment holds links to its packages' files, so it must go before they do.
 EVICTABLE = (ENVIRONMENTS, PACKAGES)
-KEPT = ("programs", "downloads", "index", "locks", "verdicts")
 # Left free on a disk that is smaller than the budget, for the scripts' own files and the reports.
 SPARE_BYTES = 1_000_000_000
-REMEASURE_SECONDS = 60
 CLAIM = "compatrix-claim.json"
 
 
@@ -39,8 +37,10 @@ class Budget:
     limit: int
     _holders: int = 0
     _turn: threading.Condition = field(default_factory=threading.Condition)
-    _kept: tuple[float, int] | None = None
     _stopped: bool = False
+
+    def __post_init__(self) -> None:
+        self._kept = Kept(self.store)
 
     @contextmanager
     def hold(self, needed: Mapping[str, int], fill: Callable[[], object]) -> Iterator[None]:
@@ -91,16 +91,10 @@ class Budget:
                 claims |= json.loads(path.read_bytes()) if is_locked(path.parent) else {}
         return claims
 
-    def kept_bytes(self) -> int:
-        """The part of the store that is never evicted."""
-        if not self._kept or time.monotonic() - self._kept[0] > REMEASURE_SECONDS:
-            self._kept = (time.monotonic(), sum(disk_usage(self.store, KEPT).values()))
-        return self._kept[1]
-
     def sizes(self) -> dict[str, int]:
         entries = self.entries()
         evictable = {kind: sum(e.size for e in entries if e.name.startswith(kind)) for kind in EVICTABLE}
-        return evictable | disk_usage(self.store, KEPT)
+        return evictable | self._kept.by_folder()
 
     def prune(self) -> list[Entry]:
         with ExitStack() as afterwards, self.store.lock("budget"):
@@ -126,7 +120,7 @@ class Budget:
         whole = {entry.name for entry in entries if entry.used}
         coming = sum(size for name, size in claimed.items() if name not in whole)
         excess = max(
-            self.kept_bytes() + sum(entry.size for entry in entries) + coming - self.limit,
+            self._kept.bytes() + sum(entry.size for entry in entries) + coming - self.limit,
             coming + SPARE_BYTES - shutil.disk_usage(self.store.root).free,
         )
         surplus = []
@@ -163,12 +157,3 @@ class Budget:
         with self._turn:
             self._holders -= leaving
             self._turn.notify_all()
-
-
-def disk_usage(store: Store, folders: Sequence[str]) -> dict[str, int]:
-    """Each hard-linked file counts once. Files may come and go meanwhile, which du takes for a failure."""
-    command = ["du", "-sk", *(store.folder(name).name for name in folders)]
-    listing = subprocess.run(
-        command, cwd=store.root, env={}, capture_output=True, text=True, check=False
-    ).stdout
-    return {name: int(size) * 1024 for size, name in map(str.split, listing.splitlines())}

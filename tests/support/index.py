@@ -29,13 +29,14 @@ def metadata(name, version, requires=()):
     return "\n".join(lines + [f"Requires-Dist: {requirement}" for requirement in requires]) + "\n"
 
 
-def make_wheel(name, version, code, requires, tag, program=False):
+def make_wheel(name, version, code, requires, tag, program=False, modules=None):
     info = f"{name}-{version}.dist-info"
     files = {
         f"{name}/__init__.py": f"VERSION = {version!r}\n{code}\n",
         f"{info}/METADATA": metadata(name, version, requires),
         f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
     }
+    files |= {f"{name}/{module}.py": text for module, text in (modules or {}).items()}
     if program:
         files[f"{info}/entry_points.txt"] = f"[console_scripts]\n{name} = {name}:main\n"
     record = ""
@@ -73,10 +74,8 @@ class LoopbackIndex:
         self.server.shutdown()
         self.server.server_close()
 
-    def wheel(
-        self, name, version, day, code="", requires=(), tag="py3-none-any", yanked=False, program=False
-    ):
-        self._upload(name, day, *make_wheel(name, version, code, requires, tag, program), yanked)
+    def wheel(self, name, version, day, code="", requires=(), tag="py3-none-any", yanked=False, **contents):
+        self._upload(name, day, *make_wheel(name, version, code, requires, tag, **contents), yanked)
 
     def source(self, name, version, day, code="", before_build="pass"):
         wheel, content = make_wheel(name, version, code, (), "py3-none-any")

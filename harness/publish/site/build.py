@@ -10,10 +10,10 @@ import jinja2
 from packaging.version import Version
 
 from harness.catalog.case import REPRO
-from harness.publish import wording
+from harness.publish import grids
 from harness.publish.sections import sections
-from harness.publish.site import code, grids, search_data
-from harness.results import files
+from harness.publish.site import code, search_data, strips
+from harness.results import files, wording
 from harness.results.schema import Results
 from harness.store.files import write_atomically
 
@@ -40,8 +40,8 @@ def _pages(results: Results) -> Iterator[tuple[str, str]]:
     by_case = dict(
         sorted(sections(results).items(), key=lambda item: not any(part.cells for part in item[1]))
     )
-    strips = {slug: [grids.strips(section) for section in parts] for slug, parts in by_case.items()}
-    libraries = _libraries(results, strips)
+    by_slug = {slug: [strips.by_library(section) for section in parts] for slug, parts in by_case.items()}
+    libraries = _libraries(results, by_slug)
     templates = _templates(results)
 
     def page(path: str, template: str, **values: object) -> tuple[str, str]:
@@ -54,7 +54,7 @@ def _pages(results: Results) -> Iterator[tuple[str, str]]:
     cases = [search_data.case_data(results.cases[slug], tested[slug]) for slug in by_case]
     search = {"rules": search_data.matching_rules(), "cases": cases}
     yield page(
-        "index.html", "front.html", sections=by_case, strips=strips, search=search, filters=sorted(filters)
+        "index.html", "front.html", sections=by_case, by_slug=by_slug, search=search, filters=sorted(filters)
     )
     yield page("changes.html", "changes.html", changed=[cell for cell in results.cells if cell.change])
     yield page("libraries.html", "libraries.html", libraries=libraries)
@@ -77,16 +77,16 @@ def _pages(results: Results) -> Iterator[tuple[str, str]]:
     yield files.RESULTS, files.dumps(results)
 
 
-Strip = dict[str, grids.Standing]
+Strip = dict[str, strips.Standing]
 
 
 def _libraries(
-    results: Results, strips: dict[str, list[dict[str, Strip]]]
+    results: Results, by_slug: dict[str, list[dict[str, Strip]]]
 ) -> dict[str, dict[tuple[str, str], Strip]]:
     """For each library, the strip of each case and device on which it was varied."""
     libraries: dict[str, dict[tuple[str, str], Strip]] = defaultdict(dict)
     for slug, case in results.cases.items():
-        for device, by_library in zip(case.devices, strips[slug], strict=True):
+        for device, by_library in zip(case.devices, by_slug[slug], strict=True):
             for library, strip in by_library.items():
                 if strip:
                     libraries[library][slug, device] = strip
@@ -110,5 +110,5 @@ def _templates(results: Results) -> jinja2.Environment:
     }
     updated = max((cell.date for cell in results.cells), default=None)
     templates.globals |= {"results": results, "updated": updated, "REPRO": REPRO}
-    templates.globals |= {"code": code, "grids": grids, "wording": wording}
+    templates.globals |= {"code": code, "grids": grids, "strips": strips, "wording": wording}
     return templates

@@ -127,12 +127,12 @@ def read(path: str) -> str:
     return ""
 
 
-def supervise(argv: "list[str]", timeout: float, memory: int) -> "dict[str, object]":
+def supervise(argv: "list[str]", modules: "list[str]", timeout: float, memory: int) -> "dict[str, object]":
     notes = os.path.join(os.environ["TMPDIR"], f".compatrix-{os.getpid()}")
     os.mkdir(notes)
     path = os.pathsep.join(filter(None, [HOOK, os.environ.get("PYTHONPATH")]))
-    variables = dict(os.environ, PYTHONPATH=path)
-    variables.update(COMPATRIX_CHAIN=f"{notes}/chain", COMPATRIX_UNCOMPILED=f"{notes}/uncompiled")
+    variables = dict(os.environ, PYTHONPATH=path, COMPATRIX_MODULES=" ".join(modules))
+    variables.update(COMPATRIX_REPORT=f"{notes}/report", COMPATRIX_UNCOMPILED=f"{notes}/uncompiled")
     reading, writing = os.pipe()
     log, watch, excess = Log(reading), Watch(memory), None
     log.start()
@@ -156,7 +156,7 @@ def supervise(argv: "list[str]", timeout: float, memory: int) -> "dict[str, obje
     log.join(5)
     ending = {"chain": [], "uncompiled": sorted(set(read(f"{notes}/uncompiled").splitlines()))}
     with contextlib.suppress(ValueError):
-        ending["chain"] = json.loads(read(f"{notes}/chain"))
+        ending.update(json.loads(read(f"{notes}/report")))
     return dict(ending, status=status, excess=excess, log=log.text(), seconds=seconds)
 
 
@@ -165,10 +165,10 @@ def main() -> None:
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     volunteer_for_the_oom_killer()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    for program in request["programs"]:
+    for program in request.pop("programs"):
         if not any(os.access(os.path.join(folder, program), os.X_OK) for folder in os.get_exec_path()):
             sys.exit(f"there is no {program} here")
-    print("\n" + json.dumps(supervise(request["argv"], request["timeout"], request["memory"])))
+    print("\n" + json.dumps(supervise(**request)))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ import atexit
 import os
 import sys
 
-REPORT = os.environ.pop("COMPATRIX_CHAIN")
+REPORT = os.environ.pop("COMPATRIX_REPORT")
+MODULES = os.environ.pop("COMPATRIX_MODULES").split()
 MAIN_PROCESS = os.getpid()
 MAX_LINKS = 20
 MAX_MESSAGE = 100_000
@@ -20,6 +21,13 @@ def text_of(error: BaseException) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
+def is_imported(name: str) -> bool:
+    """A package that fails to import is taken out of sys.modules, but its children are not."""
+    parent, _, child = name.rpartition(".")
+    there = sys.modules.get(name) is not None or child in getattr(sys.modules.get(parent), "__dict__", ())
+    return there and (not parent or is_imported(parent))
+
+
 def record() -> None:
     error = getattr(sys, "last_value", None)
     if error is None or os.getpid() != MAIN_PROCESS:
@@ -32,8 +40,9 @@ def record() -> None:
         for other in (link.__cause__, link.__context__, *group):
             if other is not None and len(chain) < MAX_LINKS and all(other is not seen for seen in chain):
                 chain.append(other)
+    errors = [{"type": type(link).__name__, "message": text_of(link)} for link in chain]
     with open(REPORT, "w") as file:
-        json.dump([{"type": type(link).__name__, "message": text_of(link)} for link in chain], file)
+        json.dump({"chain": errors, "imported": list(filter(is_imported, MODULES))}, file)
 
 
 def record_and_print(*error: object) -> None:

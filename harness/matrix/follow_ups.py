@@ -1,12 +1,13 @@
 """The cells that only results can call for: exact boundaries, and an install line that works today."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from harness.catalog.case import REPRO
 from harness.errors import Incomplete
+from harness.matrix.rounds import Rounds
 from harness.plan.between import Between, Verdicts, Where
 from harness.plan.cell import Cell
 from harness.plan.planner import CasePlanner
@@ -15,7 +16,6 @@ from harness.pythons import minor_of
 from harness.questions.asker import Asker
 from harness.questions.blame import Blamer
 from harness.questions.question import Question, Request
-from harness.replay.engine import Replayer
 from harness.results.conclusions import Conclusion
 from harness.results.schema import CaseRecord, Result, Verdict
 
@@ -24,9 +24,7 @@ from harness.results.schema import CaseRecord, Result, Verdict
 class FollowUps:
     planners: Sequence[CasePlanner]
     records: dict[str, CaseRecord]
-    engine: Replayer
-    # Runs cells as part of the run: shown, confirmed and published.
-    replay: Callable[[Sequence[Cell]], list[Result]]
+    rounds: Rounds
 
     def run(self, known: Sequence[Result]) -> None:
         by_case = defaultdict(list)
@@ -36,29 +34,31 @@ class FollowUps:
                 by_case[result.case].append(result)
 
         learn(known)
-        searching = [planner for planner in self.planners if "exact" in planner.profile]
-        while searching and not self.engine.stopped:
-            probes = [(p, Between(p).next_cells(_verdicts(by_case[p.case.slug]))) for p in searching]
-            searching = [planner for planner, cells in probes if cells]
-            learn(self.replay([cell for _, cells in probes for cell in cells]))
+        searching = [Between(planner) for planner in self.planners if "exact" in planner.profile]
+        while searching and not self.rounds.engine.stopped:
+            probes = [(s, s.next_cells(_verdicts(by_case[s.planner.case.slug]))) for s in searching]
+            searching = [search for search, cells in probes if cells]
+            learn(self.rounds.replay([cell for _, cells in probes for cell in cells]))
 
         advised = [
             (planner, cell)
             for planner in self.planners
-            if "install" in planner.profile and not self.engine.stopped
+            if "install" in planner.profile and not self.rounds.engine.stopped
             for cell in _advised(
                 planner, Conclusion(self.records[planner.case.slug], by_case[planner.case.slug])
             )
         ]
-        fresh = self.replay([_today(cell) for _, cell in advised])
+        fresh = self.rounds.replay([_today(cell) for _, cell in advised])
         for (planner, cell), result in zip(advised, fresh, strict=True):
-            if result.verdict.is_real and result.verdict != Verdict.PASSED and not self.engine.stopped:
-                self.replay(list(self._constrained(planner, cell)))
+            if result.verdict.is_real and result.verdict != Verdict.PASSED and not self.rounds.engine.stopped:
+                self.rounds.replay(list(self._constrained(planner, cell)))
 
     def _constrained(self, planner: CasePlanner, cell: Cell) -> Iterator[Cell]:
         """Today's install with whatever it takes to pass, as `blame` finds it."""
         question = Question(cell.case, cell.script, Request(()), None)
-        asker = Asker(question, planner.versions.index, self.engine, cell.device, lambda _: None, cell.writer)
+        asker = Asker(
+            question, planner.versions.index, self.rounds.engine, cell.device, lambda _: None, cell.writer
+        )
         with suppress(Incomplete):
             if constraints := Blamer(asker, cell.spec).blame().constraints:
                 spec = _today(cell).spec

@@ -1,4 +1,4 @@
-"""Print what an interpreter has installed, and where. Runs on the target Python, 3.6 and later."""
+"""Print what an interpreter has installed, and where."""
 
 import glob
 import json

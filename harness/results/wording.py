@@ -54,7 +54,8 @@ def error(result: Result, symptoms: tuple[Symptom, ...] = ()) -> str:
     whole = f"{result.error.type}: {result.error.message}".strip().removesuffix(":")
     lines = [line.strip() for line in whole.splitlines() if line.strip()]
     telling = [line for line in lines if any(s.message and s.message in line for s in symptoms)]
-    line = (telling or (lines if '  File "' in whole else lines[:1]))[-1]
+    quotes_traceback = any(line.startswith('File "') for line in lines)
+    line = (telling or (lines if quotes_traceback else lines[:1]))[-1]
     line = line if len(line) <= MAX_ERROR else f"{line[:MAX_ERROR]}…"
     return f"{line} ({result.note})" if result.note else line
 

@@ -1,0 +1,87 @@
+"""`compatrix run`, from the catalog to the reports."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from harness.catalog.project import reports_folder
+from harness.environments.existing import ExistingEnvironment
+from harness.matrix.rounds import Progress, Rounds
+from harness.matrix.selection import Selection
+from harness.plan.cell import Plan
+from harness.publish import reports
+from harness.replay.preview import Preview, preview
+from harness.results import files
+from harness.results.records import case_records
+from harness.results.schema import Result, Results, Verdict
+from harness.results.surprises import Baseline
+from harness.workbench import Workbench
+
+
+@dataclass(frozen=True)
+class Finding:
+    results: Results
+    surprises: list[tuple[Result, str]]
+
+    @property
+    def exit_status(self) -> int:
+        if self.surprises:
+            return 1
+        return 3 if any(cell.verdict == Verdict.INCOMPLETE for cell in self.results.cells) else 0
+
+
+@dataclass(frozen=True)
+class MatrixRun:
+    selection: Selection
+    bench: Workbench
+    # Where the reports go, if anywhere.
+    folder: Path | None
+    existing: ExistingEnvironment | None = None
+    ray: str | None = None
+
+    @cached_property
+    def plan(self) -> Plan:
+        if self.existing:
+            return self.selection.plan_on(self.existing.environment, self.bench.device)
+        return self.selection.plan(self.bench.index, self.bench.device)
+
+    def preview(self) -> Preview:
+        if self.existing:
+            return Preview({}, environments=1, download_bytes=0)
+        self.plan.require_index()
+        with self.bench.engine() as engine:
+            return preview(self.plan.cells, self.bench.stored(engine.sandbox), self.bench.workers)
+
+    def replay(self, progress: Progress) -> Finding:
+        planned, records = self.plan.cells, case_records(self.selection.project)
+        published = files.load_published(self.folder, logs=False) if self.folder else Results()
+        # A shard writes to a folder of its own, and is still held against the table.
+        baseline = Baseline(
+            files.load_published(reports_folder(), logs=False) if self.selection.shard else published
+        )
+        if self.folder:
+            reports.claim(self.folder)
+        with self.bench.replayer(self.existing, self.ray) as engine:
+            rounds = Rounds(engine, progress, baseline.contradicts)
+            try:
+                first = rounds.replay(planned)
+                if not (self.existing or rounds.unplanned):
+                    # A profile of nothing but follow-ups starts from what is published.
+                    self._follow_up(rounds, Results(cases=records, cells=first or _real(published)))
+            finally:
+                if self.folder:
+                    reports.update(self.folder, Results(cases=records, cells=list(rounds.ran.values())))
+        cells = sorted([*rounds.ran.values(), *rounds.unplanned], key=lambda result: result.key)
+        surprises = [(result, why) for result in cells if (why := baseline.surprise(result))]
+        return Finding(Results(cases=records, cells=cells), surprises)
+
+    def _follow_up(self, rounds: Rounds, known: Results) -> None:
+        if planners := self.selection.follow_ups(self.bench.index, self.bench.device):
+            from harness.matrix.follow_ups import FollowUps  # Slow to import, and most runs have none.
+
+            current = [c for c in known.cells if c.device == self.bench.device and not known.is_stale(c)]
+            FollowUps(planners, known.cases, rounds).run(current)
+
+
+def _real(results: Results) -> list[Result]:
+    return [cell for cell in results.cells if cell.verdict.is_real]
