@@ -19,10 +19,11 @@ def install(session: nox.Session, target: str = ".") -> None:
         stamp.write_bytes(declared)
 
 
-def compatrix(session: nox.Session, command: str) -> None:
+def call(session: nox.Session, *command: str, folder: str = ".") -> None:
     install(session)
+    program = Path(session.bin, "compatrix").absolute()
     # session.run would flatten every exit status to 1, and kill the command on Ctrl-C before it saves.
-    with subprocess.Popen([Path(session.bin, "compatrix"), command, *session.posargs]) as process:
+    with subprocess.Popen([program, *command, *session.posargs], cwd=folder) as process:
         try:
             process.wait()
         except KeyboardInterrupt:
@@ -34,19 +35,25 @@ def compatrix(session: nox.Session, command: str) -> None:
 @nox.session
 def matrix(session: nox.Session) -> None:
     """Replay the catalog and update reports/. Arguments after -- go to `compatrix run`."""
-    compatrix(session, "run")
+    call(session, "run")
 
 
 @nox.session
 def report(session: nox.Session) -> None:
     """Write the table and the site again from reports/results.json."""
-    compatrix(session, "report")
+    call(session, "report")
 
 
 @nox.session
 def image(session: nox.Session) -> None:
     """Make the Docker base image."""
-    compatrix(session, "image")
+    call(session, "image")
+
+
+@nox.session
+def compatrix(session: nox.Session) -> None:
+    """Run any command, in the folder that nox was called from: nox -s compatrix -- bisect ..."""
+    call(session, folder=session.invoked_from)
 
 
 @nox.session
@@ -62,8 +69,8 @@ def tests(session: nox.Session) -> None:
 def bench(session: nox.Session) -> None:
     """Run the benchmarks, or the one that is named after --, with its arguments."""
     install(session, ".[bench]")
-    chosen = [session.posargs] if session.posargs else [["side_by_side"], ["commands"], ["large_site"]]
-    for name, *arguments in chosen:
+    everything = [["side_by_side"], ["images"], ["commands"], ["large_site"]]
+    for name, *arguments in [session.posargs] if session.posargs else everything:
         session.run("python", "-m", f"benchmarks.{name}", *arguments)
 
 

@@ -1,87 +1,111 @@
-"""Time each command as a user calls it, on small and large inputs."""
+"""Time each command as a user calls it, directly and through nox, on small and large inputs."""
 
+import json
 import os
-import statistics
 import subprocess
-import tempfile
-import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.contenders import TOOLS
+from benchmarks.timing import environment, scratch, seconds
 from harness.results import files
-from harness.results.schema import Verdict
+from harness.results.schema import Results
+from harness.store.files import remove_in_parallel
+from tests.support.project import REPOSITORY
 
-REPEATS = 3
+THROUGH_NOX = ("nox", f"--noxfile={REPOSITORY / 'noxfile.py'}", "-s", "compatrix", "--")
+JINJA = workloads.LIGHT["markup"]
+# A script, and the command that asks about it.
+QUESTIONS = {
+    "try, 2 versions": (JINJA, "try", "--vary=jinja2=2.11.3,3.1.4"),
+    "try, 36 combinations": (
+        JINJA,
+        "try",
+        f"--vary=jinja2={workloads.JINJA.replace(' ', ',')}",
+        "--vary=python=3.8,3.9,3.10",
+    ),
+    "bisect, 17 Jinja releases": (JINJA, "bisect", "--package=jinja2>=2.10.3,<=3.1.6"),
+    "bisect, SQLAlchemy 1.3.16 to 2.0.40": (
+        "import sqlalchemy; sqlalchemy.MetaData(bind=None)",
+        "bisect",
+        "--package=sqlalchemy>=1.3.16,<=2.0.40",
+    ),
+    "blame, Jinja": (JINJA, "blame", "--with=jinja2==2.11.3"),
+    "blame, Flask and pandas": (
+        "import flask, pandas",
+        "blame",
+        "--with=flask==1.1.4",
+        "--with=pandas==1.5.3",
+    ),
+}
 
 
-def timed(label: str, folder: Path, *argv: str | Path, repeats: int = REPEATS) -> None:
-    """The median time, and the most memory."""
-    seconds, memory = [], 0
-    for _ in range(repeats):
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [TOOLS / argv[0], *argv[1:]], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
+def call(folder: Path, *argv: str | Path) -> int:
+    """Returns the peak memory, in MB."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(argv, cwd=folder, env=environment(), **quiet) as process:
         _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        assert process.returncode in (0, 1), label
-        seconds.append(time.perf_counter() - start)
-        memory = max(memory, usage.ru_maxrss)
-    print(f"{label:<46}{statistics.median(seconds):6.2f} s{memory / 1000:6.0f} MB", flush=True)
+    assert os.waitstatus_to_exitcode(status) in (0, 1), argv
+    return usage.ru_maxrss // 1000
 
 
-def copies(root: Path, cells: int) -> Path:
-    for number in range(-(-cells // (len(workloads.JINJA) * len(workloads.LIGHT)))):
-        workloads.light(root, f"light-{number}")
-    return root
+def timed(label: str, folder: Path, *argv: str | Path, before: Callable[[], object] = tuple) -> None:
+    memory: list[int] = []
+    direct = seconds(lambda: memory.append(call(folder, "compatrix", *argv)), before)
+    nox = seconds(lambda: call(folder, *THROUGH_NOX, *argv), before)
+    print(f"{label:<58}{direct:6.2f} s{max(memory):6} MB{nox:9.2f} s", flush=True)
 
 
-def main(folder: Path) -> None:
-    timed("--help", folder, "compatrix", "--help")
-    published = files.load_published(workloads.REPOSITORY / "reports")
-    (folder / "error.txt").write_text(next(c.log for c in published.cells if c.verdict == Verdict.REPRODUCED))
-    timed("diagnose", folder, "compatrix", "diagnose", "error.txt")
-    timed(
-        "report, the committed results",
-        folder,
-        "compatrix",
-        "report",
-        workloads.REPOSITORY / "reports",
-        "--out=a",
-    )
-    timed("the same through nox", workloads.REPOSITORY, "nox", "-s", "report", "--", f"--out={folder}/a")
-    timed(
-        "merge of them into nothing",
-        folder,
-        "compatrix",
-        "merge",
-        workloads.REPOSITORY / "reports",
-        "--out=b",
-        repeats=1,
-    )
+def on_results(folder: Path) -> None:
+    (folder / "error.txt").write_text(workloads.an_error())
+    for results in workloads.committed_results(), workloads.large_results():
+        size, root = f"{len(results.cells):,} cells", folder / str(len(results.cells))
+        workloads.project(root, reported="all")
+        files.save(results, root / "reports", replacing=Results())
+        for shard in range(8):
+            part = Results(cases=results.cases, cells=results.cells[shard::8])
+            files.save(part, root / f"shards/{shard}", replacing=Results())
+        timed(f"diagnose, {size}", root, "diagnose", folder / "error.txt")
+        timed(f"report, {size}", root, "report")
+        clear = partial(remove_in_parallel, folder / "merged")
+        timed(f"merge of 8 shards, {size}", root, "merge", "shards", f"--out={folder}/merged", before=clear)
 
-    for cells in (60, 1_000):
-        project = copies(folder / f"run-{cells}", cells)
-        timed(f"run, {cells:,} cells, first", project, "compatrix", "run", "--sandbox=local", repeats=1)
-        timed(f"run, {cells:,} cells, nothing changed", project, "compatrix", "run", "--sandbox=local")
-    for cells in (1_000, 10_000, 20_000):
-        timed(f"plan, {cells:,} cells", copies(folder / f"plan-{cells}", cells), "compatrix", "plan")
 
-    (folder / "mine").mkdir()
-    (folder / "mine/script.py").write_text(workloads.LIGHT["markup"])
-    questions = {
-        "try, 2 versions": ["try", "--vary=jinja2=2.11.3,3.1.4"],
-        "try, 12 versions": ["try", f"--vary=jinja2={','.join(workloads.JINJA)}"],
-        "bisect, 17 releases": ["bisect", "--package=jinja2>=2.10.3,<=3.1.6"],
-        "blame": ["blame", "--with=jinja2==2.11.3"],
-    }
-    for label, (command, option) in questions.items():
-        argv = ("compatrix", command, "mine/script.py", option, "--sandbox=local")
-        timed(f"{label}, every cell replayed", folder, *argv, "--rerun")
-        timed(f"{label}, again", folder, *argv)
+def on_catalogs(folder: Path) -> None:
+    for cells in (1_020, 10_020, 20_040):
+        timed(f"plan, {cells:,} cells", workloads.many_light(folder / f"plan-{cells}", cells), "plan")
+    for cells, sandbox in (60, "local"), (1_020, "docker"), (1_020, "local"):
+        root = workloads.many_light(folder / f"run-{cells}-{sandbox}", cells)
+        call(root, "compatrix", "run", f"--sandbox={sandbox}")
+        timed(f"run, {cells:,} cells, nothing changed, {sandbox}", root, "run", f"--sandbox={sandbox}")
+
+    def replayed(change: str) -> None:
+        argv = ["compatrix", "run", "--json", "--sandbox=local"]
+        cells = json.loads(subprocess.run(argv, cwd=root, env=environment(), capture_output=True).stdout)[
+            "cells"
+        ]
+        print(f"{change}: {sum(not cell['cached'] for cell in cells)} of {len(cells):,} cells ran")
+
+    (root / "cases/light-0/loops.py").write_text("import jinja2")
+    replayed("one script edited")
+    workloads.light(root, "light-1", more="3.1.5")
+    replayed("one more release in one case")
+
+
+def on_scripts(folder: Path) -> None:
+    for label, (code, command, *options) in QUESTIONS.items():
+        (folder / "script.py").write_text(code)
+        argv = (command, "script.py", *options, "--sandbox=local")
+        call(folder, "compatrix", *argv)
+        timed(f"{label}, --rerun", folder, *argv, "--rerun")
+        timed(f"{label}, cached", folder, *argv)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    call(REPOSITORY, *THROUGH_NOX, "--help")
+    print(f"{'':<58}{'command':>8}{'peak':>9}{'nox':>11}")
+    timed("--help", REPOSITORY, "--help")
+    for measure in on_results, on_catalogs, on_scripts:
+        with scratch() as place:
+            measure(place)

@@ -1,10 +1,8 @@
 """Compatrix and its peers, each set up to run the same cells on the same interpreters, pins and dates."""
 
 import json
-import os
 import shlex
 import subprocess
-import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,16 +11,18 @@ from pathlib import Path
 
 import tomli_w
 
+from benchmarks.timing import JOBS, environment
 from harness import conda
-from harness.plan.cell import Cell
+from harness.catalog.project import Project
+from harness.matrix.selection import Selection
+from harness.plan.cell import Cell, Spec
 from harness.replay.runner import HOME_FILES, VARIABLES, write_files
 from harness.sandboxes.base import Command
 from harness.sandboxes.namespaces import NamespaceSandbox
 from harness.store.files import remove_in_parallel
 from harness.store.folder import Store
+from harness.workbench import Workbench
 
-JOBS = len(os.sched_getaffinity(0))
-TOOLS = Path(sys.executable).parent
 # Whether each cell, known by its script and its pins, passed.
 Outcomes = dict[tuple[str, str, tuple[tuple[str, str], ...]], bool]
 
@@ -31,7 +31,7 @@ import json, nox
 nox.options.default_venv_backend = "uv"
 for entry in json.load(open("sessions.json")):
     def session(session, entry=entry):
-        session.install("--exclude-newer", entry["as_of"], *entry["requirements"])
+        session.install(*entry["install"])
         for command in entry["commands"]:
             session.run(*command, external=True)
     nox.session(name=entry["name"], python=entry["python"])(session)
@@ -39,13 +39,21 @@ for entry in json.load(open("sessions.json")):
 
 
 def call(argv: Sequence[str | Path], folder: Path, **variables: str) -> str:
-    """With bytecode writing on, whatever this machine's habit."""
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    environment |= {"PATH": f"{TOOLS}:{os.environ['PATH']}", **variables}
-    done = subprocess.run(argv, cwd=folder, env=environment, capture_output=True, text=True, check=False)
+    done = subprocess.run(argv, cwd=folder, env=environment(**variables), capture_output=True, text=True)
     if done.returncode > 1:
         raise RuntimeError(done.stdout + done.stderr)
     return done.stdout
+
+
+def cells_of(root: Path) -> list[Cell]:
+    project = Project.load(root)
+    selection = Selection(project, project.select(()), project.profile("quick"))
+    return selection.plan(Workbench(print).index, "cpu").cells
+
+
+def install_arguments(spec: Spec) -> list[str]:
+    """For uv, to the packages that Compatrix would choose."""
+    return [f"--exclude-newer={spec.as_of:%Y-%m-%dT%H:%M:%SZ}", *spec.requirements, "setuptools"]
 
 
 @dataclass
@@ -53,6 +61,16 @@ class Compatrix:
     project: Path
     store: Path
     sandbox: str
+
+    def __post_init__(self) -> None:
+        """Everyone starts with the interpreters, and with nothing else."""
+        shared = Store.default()
+        conda.bubblewrap(shared)
+        for cell in cells_of(self.project):
+            conda.interpreter(shared, cell.spec.pythons[0])
+        if not self.store.exists():
+            self.store.mkdir()
+            (self.store / "programs").symlink_to(shared.folder("programs"))
 
     def run(self, *options: str) -> Outcomes:
         argv = ["compatrix", "run", "--json", f"--sandbox={self.sandbox}", *options]
@@ -63,10 +81,6 @@ class Compatrix:
         """And the bytecode, which the peers lose with theirs."""
         caches = list(self.store.glob("packages/*/lib/**/__pycache__"))
         for folder in (*caches, *(self.store / name for name in ("environments", "locks", "verdicts"))):
-            remove_in_parallel(folder)
-
-    def forget_downloads(self) -> None:
-        for folder in (self.store / "packages", self.store / "index", *self.store.glob("downloads/builds-*")):
             remove_in_parallel(folder)
 
 
@@ -90,8 +104,8 @@ class Peer:
         environments = {
             session["name"]: {
                 "base_python": [session["python"]],
-                "deps": session["requirements"],
-                "set_env": {"UV_EXCLUDE_NEWER": session["as_of"]},
+                "deps": session["install"][1:],
+                "set_env": {"UV_EXCLUDE_NEWER": session["install"][0].partition("=")[2]},
                 "commands": session["commands"],
             }
             for session in self.sessions
@@ -145,10 +159,5 @@ class Peer:
             confined = NamespaceSandbox(conda.bubblewrap(self.store)).confined(command)
             line = shlex.join(["env", "-i", *(f"{n}={v}" for n, v in settings.items()), *map(str, confined)])
             commands.append(["sh", "-c", f"{line} >/dev/null 2>&1; echo $? > {work}/status"])
-        requirements = [*spec.requirements, "setuptools"]
-        described = {
-            "name": name,
-            "python": str(python.executable),
-            "as_of": f"{spec.as_of:%Y-%m-%dT%H:%M:%SZ}",
-        }
-        return described | {"requirements": requirements, "commands": commands}
+        install = install_arguments(spec)
+        return {"name": name, "python": str(python.executable), "install": install, "commands": commands}
