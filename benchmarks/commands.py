@@ -1,8 +1,8 @@
 """Time each command as a user calls it, directly and through nox, on small and large inputs."""
 
 import json
-import os
 import subprocess
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,9 @@ from harness.store.files import remove_in_parallel
 from tests.support.project import REPOSITORY
 
 THROUGH_NOX = ("nox", f"--noxfile={REPOSITORY / 'noxfile.py'}", "-s", "compatrix", "--")
+# From a small parent, since a process starts with its parent's peak.
+PEAK_KB = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:]); "
+PEAK_KB += "print('', r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
 JINJA = workloads.LIGHT["markup"]
 # A script, and the command that asks about it.
 QUESTIONS = {
@@ -41,20 +44,18 @@ QUESTIONS = {
 }
 
 
-def call(folder: Path, *argv: str | Path) -> int:
-    """Returns the peak memory, in MB."""
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(argv, cwd=folder, env=environment(), **quiet) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert os.waitstatus_to_exitcode(status) in (0, 1), argv
-    return usage.ru_maxrss // 1000
+def call(folder: Path, *argv: str | Path) -> bytes:
+    done = subprocess.run(argv, cwd=folder, env=environment(), capture_output=True)
+    assert done.returncode in (0, 1), done.stderr
+    return done.stdout
 
 
 def timed(label: str, folder: Path, *argv: str | Path, before: Callable[[], object] = tuple) -> None:
-    memory: list[int] = []
-    direct = seconds(lambda: memory.append(call(folder, "compatrix", *argv)), before)
+    before()
+    peak = int(call(folder, sys.executable, "-c", PEAK_KB, "compatrix", *argv).split()[-1]) // 1000
+    direct = seconds(lambda: call(folder, "compatrix", *argv), before)
     nox = seconds(lambda: call(folder, *THROUGH_NOX, *argv), before)
-    print(f"{label:<58}{direct:6.2f} s{max(memory):6} MB{nox:9.2f} s", flush=True)
+    print(f"{label:<58}{direct:6.2f} s{peak:6} MB{nox:9.2f} s", flush=True)
 
 
 def on_results(folder: Path) -> None:
@@ -81,10 +82,7 @@ def on_catalogs(folder: Path) -> None:
         timed(f"run, {cells:,} cells, nothing changed, {sandbox}", root, "run", f"--sandbox={sandbox}")
 
     def replayed(change: str) -> None:
-        argv = ["compatrix", "run", "--json", "--sandbox=local"]
-        cells = json.loads(subprocess.run(argv, cwd=root, env=environment(), capture_output=True).stdout)[
-            "cells"
-        ]
+        cells = json.loads(call(root, "compatrix", "run", "--json", "--sandbox=local"))["cells"]
         print(f"{change}: {sum(not cell['cached'] for cell in cells)} of {len(cells):,} cells ran")
 
     (root / "cases/light-0/loops.py").write_text("import jinja2")

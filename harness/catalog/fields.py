@@ -1,6 +1,7 @@
 """Field types that case.yaml and matrix.yaml share. Each checks its text and normalises it."""
 
 import re
+from functools import cache
 from typing import Annotated, Literal
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -15,6 +16,8 @@ def _name(text: str) -> str:
     return canonicalize_name(text, validate=True)
 
 
+# Ten thousand cells have a few hundred versions between them.
+@cache
 def exact_version(text: str) -> str:
     try:
         return str(Version(text))

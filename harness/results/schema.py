@@ -19,7 +19,6 @@ SCHEMA = 1
 Pins = tuple[tuple[str, Version], ...]
 CellKey = tuple[str, str, Pins, Pins, str, str, Version]
 
-# Ten thousand cells have a few hundred versions between them.
 _version = cache(Version)
 
 
