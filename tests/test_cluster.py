@@ -7,9 +7,10 @@ from pathlib import Path
 from support.project import REPOSITORY, USES_WIDGET, outcomes
 
 from harness import conda
-from harness.replay.runner import HOME_FILES, PROBES_OFF, write_files
+from harness.replay.runner import HOME_FILES, PROBES_OFF
 from harness.sandboxes.base import Command
 from harness.sandboxes.namespaces import NamespaceSandbox
+from harness.store.files import write_files
 from harness.store.folder import Store
 
 # Ray otherwise takes half a minute to give a node up.

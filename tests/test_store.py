@@ -4,7 +4,10 @@ import json
 import os
 import signal
 import subprocess
+import threading
+import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.processes import processes_with, wait_until
@@ -80,3 +83,23 @@ def test_an_environment_goes_before_its_packages_and_half_a_build_before_both(tm
     with budget.hold(names, lambda: [store.build_once(*name.split("/"), lambda _: 1) for name in names]):
         (tmp_path / "packages/half").mkdir()
     assert [entry.name for entry in budget.entries()] == ["packages/half", "environments/z", "packages/a"]
+
+
+def test_no_download_starts_while_what_was_evicted_for_it_is_still_on_disk(tmp_path, monkeypatch):
+    store, deleting = Store(tmp_path), threading.Event()
+    store.build_once("packages", "old", lambda folder: (folder / "large").touch() or 9 * 10**6)
+    monkeypatch.setattr(
+        "harness.store.budget.remove_in_parallel", lambda _: deleting.set() or time.sleep(0.3)
+    )
+    budget, left = Budget(store, 10**7), []
+
+    def download(name):
+        with budget.hold({name: 4 * 10**6}, lambda: left.append(list(tmp_path.glob("scratch/*/*/large")))):
+            pass
+
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(download, "packages/a")
+        assert deleting.wait(60)
+        download("packages/b")
+        first.result()
+    assert left == [[], []]

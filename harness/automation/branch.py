@@ -26,13 +26,8 @@ def pull(project: Project, folder: Path) -> str:
             tree = Path(scratch, "tree")
             index = {"GIT_INDEX_FILE": f"{scratch}/index"}
             git(root, "read-tree", tip, **index)
-            git(
-                Path(git(root, "rev-parse", "--show-toplevel")),
-                "checkout-index",
-                "-a",
-                f"--prefix={tree}/",
-                **index,
-            )
+            top = Path(git(root, "rev-parse", "--show-toplevel"))
+            git(top, "checkout-index", "-a", f"--prefix={tree}/", **index)
             cells = [cell for cell in files.load_published(tree).cells if cell.case in project.cases]
     reports.merge_in(folder, [Results(cases=case_records(project), cells=cells)])
     return f"Took {len(cells)} cells from the results branch." if tip else "There is no results branch yet."

@@ -88,9 +88,8 @@ def _read_files(folder: Path) -> dict[str, bytes]:
     }
     paths.pop("case.yaml", None)
     for path in paths.values():
-        if not path.resolve().is_relative_to(
-            folder.parent.resolve() if path.is_symlink() else folder.resolve()
-        ):
+        bounds = folder.parent if path.is_symlink() else folder
+        if not path.resolve().is_relative_to(bounds.resolve()):
             raise InputError(f"{path}: a link may not lead out of the catalog")
     if sum(path.stat().st_size for path in paths.values()) > MAX_FOLDER_BYTES:
         raise InputError(f"{folder}: holds more than {MAX_FOLDER_BYTES:,} bytes")

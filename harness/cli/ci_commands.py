@@ -21,9 +21,8 @@ def plan(
     from harness.matrix.selection import freeze
     from harness.store.files import write_atomically
 
-    write_atomically(
-        out, freeze(Project.find(), cases or (), profile, Machine().bench().index).model_dump_json()
-    )
+    frozen = freeze(Project.find(), cases or (), profile, Machine().bench().index)
+    write_atomically(out, frozen.model_dump_json())
     print(f"Wrote {out}")
 
 

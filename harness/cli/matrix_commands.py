@@ -44,9 +44,7 @@ def run(
     if dry_run:
         print_run.dry_run(matrix_run.plan, matrix_run.preview(), as_json)
         return
-    finding = matrix_run.replay(terminal.progress)
-    print_run.finished_run(matrix_run, finding, as_json)
-    raise Exit(finding.exit_status)
+    raise Exit(print_run.finished_run(matrix_run, matrix_run.replay(terminal.progress), as_json))
 
 
 def diagnose(
@@ -75,18 +73,12 @@ def report(
 ) -> None:
     """Write the table and the site from a results file, running nothing."""
     from harness.catalog.project import reports_folder
-    from harness.publish.reports import claim, render
-    from harness.results import files
-    from harness.results.records import with_records
+    from harness.publish.reports import rewrite
+    from harness.results.files import RESULTS
 
-    source = results or reports_folder() / files.RESULTS
-    loaded, folder = (
-        with_records(files.load_anywhere(source)),
-        out or (source if source.is_dir() else source.parent),
-    )
-    claim(folder)
-    files.save_logs(loaded, folder)
-    render(loaded, folder)
+    source = results or reports_folder() / RESULTS
+    folder = out or (source if source.is_dir() else source.parent)
+    rewrite(source, folder)
     print(f"Wrote {folder / 'README.md'} and {folder / 'site/index.html'}")
 
 

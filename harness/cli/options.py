@@ -97,12 +97,8 @@ class Setting:
         list[str] | None, Option(metavar="NAME=VALUE", help="A variable for the script. Repeatable.")
     ] = None
     network: Annotated[bool, Option("--network", help="Let the script use the network.")] = False
-    writer: Annotated[Path | None, Option(metavar="SCRIPT", help="Runs first, in its own environment.")] = (
-        None
-    )
-    writer_with: Annotated[list[str] | None, Option(metavar="REQ", help="One requirement of the writer.")] = (
-        None
-    )
+    writer: Annotated[Path | None, Option(metavar="SCRIPT", help="Runs first, with its own pins.")] = None
+    writer_with: Annotated[list[str] | None, Option(metavar="REQ", help="As --with, for the writer.")] = None
 
     def question(self, target: str, arguments: list[str] | None, bench: "Workbench") -> "Question":
         from harness.questions.question import read_question

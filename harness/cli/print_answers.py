@@ -2,11 +2,11 @@
 
 import json
 import shlex
-from collections.abc import Sequence
 
 from pydantic import BaseModel
 from rich.text import Text
 
+from harness.cli.status import exit_status
 from harness.publish.terminal import marked, output
 from harness.questions.bisect import Bisection, Boundary
 from harness.questions.blame import Blame
@@ -22,15 +22,14 @@ def tried(cells: list[Result], as_json: bool) -> int:
             print(cells[0].log.rstrip(), end="\n\n")
         for cell in cells:
             _print_cell(cell)
-    if any(cell.verdict not in (Verdict.PASSED, Verdict.INCOMPLETE) for cell in cells):
-        return 1
-    return _status(cells)
+    failed = any(cell.verdict not in (Verdict.PASSED, Verdict.INCOMPLETE) for cell in cells)
+    return exit_status(cells, surprise=failed)
 
 
 def bisected(bisection: Bisection, as_json: bool) -> int:
     if as_json:
         _print_json(bisection)
-        return _status(bisection.cells)
+        return exit_status(bisection.cells)
     name = bisection.package
     for boundary in bisection.set_aside:
         print(
@@ -52,7 +51,7 @@ def bisected(bisection: Bisection, as_json: bool) -> int:
         print(_sentence(boundary, bisection))
     if not bisection.boundaries:
         print(f"No release of {name} in this range changes the outcome, among those that give one.")
-    return _status(bisection.cells)
+    return exit_status(bisection.cells)
 
 
 def blamed(blame: Blame, as_json: bool) -> int:
@@ -73,7 +72,7 @@ def blamed(blame: Blame, as_json: bool) -> int:
             print(f"It passes today, in a real run, with: {shlex.join(blame.constraints)}")
         else:
             print(blame.problem or "It passes with today's dependencies too, so there is nothing to blame.")
-    return _status(blame.cells) or int(bool(blame.problem))
+    return exit_status(blame.cells) or int(bool(blame.problem))
 
 
 def _sentence(boundary: Boundary, bisection: Bisection) -> str:
@@ -108,7 +107,3 @@ def _as_of(cell: Result) -> str:
 
 def _print_json(answer: BaseModel) -> None:
     print(json.dumps({"schema": SCHEMA} | answer.model_dump(mode="json", exclude={"cases"})))
-
-
-def _status(cells: Sequence[Result]) -> int:
-    return 3 if any(cell.verdict == Verdict.INCOMPLETE for cell in cells) else 0

@@ -1,11 +1,12 @@
 """What `run` prints when it is done."""
 
 import json
-from collections import Counter
+from collections import defaultdict
 from dataclasses import asdict
 
 from rich.filesize import decimal
 
+from harness.cli.status import exit_status
 from harness.environments.lock import Lock
 from harness.matrix.run import Finding, MatrixRun
 from harness.plan.cell import Plan, Spec
@@ -16,7 +17,8 @@ from harness.results.checks import faults
 from harness.results.schema import SCHEMA, Results
 
 
-def finished_run(run: MatrixRun, finding: Finding, as_json: bool) -> None:
+def finished_run(run: MatrixRun, finding: Finding, as_json: bool) -> int:
+    """Returns the exit status."""
     left_out = run.plan.left_out
     if as_json:
         document = finding.results.model_dump(mode="json")
@@ -32,6 +34,7 @@ def finished_run(run: MatrixRun, finding: Finding, as_json: bool) -> None:
         )
     if run.folder:
         messages.print(f"The table is in {run.folder / 'README.md'} and {run.folder / 'site/index.html'}")
+    return exit_status(finding.results.cells, surprise=bool(finding.surprises))
 
 
 def checked(slugs: list[str], results: Results, as_json: bool) -> int:
@@ -49,21 +52,19 @@ def checked(slugs: list[str], results: Results, as_json: bool) -> int:
             print("\n".join(f"{slug}: {fault}" for fault in found.get(slug, ())) or f"{slug} {verdict}.")
         if not slugs:
             print("No case has changed.")
-    return 1 if any(found.values()) else Finding(results, []).exit_status
+    return exit_status(results.cells, surprise=any(found.values()))
 
 
 def dry_run(plan: Plan, preview: Preview, as_json: bool) -> None:
     if as_json:
         print(json.dumps(_dry_run_document(plan, preview)))
         return
-    groups: dict[tuple[str, tuple[Spec, ...]], list[str]] = {}
+    by_case: dict[str, dict[tuple[Spec, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
     for cell in plan.cells:
-        groups.setdefault((cell.case, cell.specs), []).append(cell.variant)
-    for slug, cells in Counter(cell.case for cell in plan.cells).items():
-        print(f"{slug}: {cells} cells")
-        for specs, variants in (
-            (specs, variants) for (case, specs), variants in groups.items() if case == slug
-        ):
+        by_case[cell.case][cell.specs].append(cell.variant)
+    for slug, groups in by_case.items():
+        print(f"{slug}: {sum(map(len, groups.values()))} cells")
+        for specs, variants in groups.items():
             print(f"  {', written by '.join(_describe(spec, preview) for spec in specs)}")
             print(f"    {', '.join(variants)}")
     for item in plan.left_out:

@@ -60,8 +60,5 @@ def schema(file: Annotated[Literal["case", "matrix"], Argument(metavar="case|mat
     from harness.catalog.matrix import Matrix
 
     model = CaseFile if file == "case" else Matrix
-    print(
-        json.dumps(
-            {"$schema": "https://json-schema.org/draft/2020-12/schema"} | model.model_json_schema(), indent=1
-        )
-    )
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    print(json.dumps(dialect | model.model_json_schema(), indent=1))

@@ -9,8 +9,9 @@ from harness.environments.base import Environment, Environments
 from harness.errors import InputError
 from harness.plan.cell import Cell
 from harness.pythons import minor_of
-from harness.replay.runner import HOME_FILES, PROBES_OFF, write_files
+from harness.replay.runner import HOME_FILES, PROBES_OFF
 from harness.results import wording
+from harness.store.files import write_files
 
 # The last pip that accepts the old metadata that Compatrix repairs.
 LENIENT_PIP = "'pip<24.1'"

@@ -19,9 +19,9 @@ from harness.errors import InputError
 from harness.plan.cell import Cell
 from harness.plan.points import GRACE
 from harness.pythons import PYTHONS, by_fit, minor_of
-from harness.replay.runner import write_files
 from harness.results import wording
 from harness.results.schema import Result, Verdict
+from harness.store.files import write_files
 
 BLANK_SCRIPT = b'raise NotImplementedError("call the real library here, and assert the right result")\n'
 BLANK_MATRIX = """\

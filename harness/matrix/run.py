@@ -13,7 +13,7 @@ from harness.publish import reports
 from harness.replay.preview import Preview, preview
 from harness.results import files
 from harness.results.records import case_records
-from harness.results.schema import Result, Results, Verdict
+from harness.results.schema import Result, Results
 from harness.results.surprises import Baseline
 from harness.workbench import Workbench
 
@@ -22,12 +22,6 @@ from harness.workbench import Workbench
 class Finding:
     results: Results
     surprises: list[tuple[Result, str]]
-
-    @property
-    def exit_status(self) -> int:
-        if self.surprises:
-            return 1
-        return 3 if any(cell.verdict == Verdict.INCOMPLETE for cell in self.results.cells) else 0
 
 
 @dataclass(frozen=True)

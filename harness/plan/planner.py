@@ -62,10 +62,8 @@ class CasePlanner:
             yield from cells.values()
 
     def axes(self, variant: CaseVariant) -> Axes:
-        about, needs = (
-            self.case.about,
-            Needs.of(self.case, variant, self.versions.device, self.versions.matrix),
-        )
+        about = self.case.about
+        needs = Needs.of(self.case, variant, self.versions.device, self.versions.matrix)
         return Axes(about, needs, self.versions, about.reported.pins, "reported")
 
     def cell(self, variant: CaseVariant, axes: Axes, point: Point) -> Cell:

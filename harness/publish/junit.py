@@ -18,9 +18,8 @@ def junit(results: Results) -> str:
     for slug, group in groupby(sorted(results.cells, key=lambda cell: cell.case), key=lambda cell: cell.case):
         suite = SubElement(root, "testsuite", name=slug)
         marks = Counter(_add(suite, cell, results.is_stale(cell)) for cell in group)
-        suite.attrib |= {"tests": str(marks.total())} | {
-            total: str(marks[tag]) for tag, total in COUNTS.items()
-        }
+        suite.set("tests", str(marks.total()))
+        suite.attrib |= {total: str(marks[tag]) for tag, total in COUNTS.items()}
     indent(root)
     return NOT_XML.sub("", tostring(root, "unicode", xml_declaration=False)) + "\n"
 

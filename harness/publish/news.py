@@ -10,6 +10,7 @@ from harness.results.schema import Result
 # An issue's body holds 65,536 characters.
 MAX_ROWS = 30
 MAX_CELL = 200
+HEADER = "| Cell | Verdict | Error | What moved |\n|---|---|---|---|"
 
 
 def summary(news: News) -> str:
@@ -17,13 +18,7 @@ def summary(news: News) -> str:
     lines = [f"**Cells:** {counts}."]
     for kind, cells in news:
         if cells and kind != "new":
-            lines += [
-                "",
-                f"## {kind.capitalize()}",
-                "",
-                "| Cell | Verdict | Error | What moved |",
-                "|---|---|---|---|",
-            ]
+            lines += ["", f"## {kind.capitalize()}", "", HEADER]
             lines += [f"| {' | '.join(map(_plain, _row(cell)))} |" for cell in cells[:MAX_ROWS]]
             lines += ["", f"And {len(cells) - MAX_ROWS} more."] if len(cells) > MAX_ROWS else []
     return "\n".join(lines) + "\n"

@@ -12,6 +12,8 @@ from harness.results.schema import Results
 from harness.store.files import DRAFT, digest, locked, write_atomically
 
 SIGNATURE = b"Written by Compatrix"
+# Holds the hash of all that the pages were rendered from.
+STAMP = "site/.inputs"
 
 
 def claim(folder: Path) -> None:
@@ -31,41 +33,46 @@ def claim(folder: Path) -> None:
         raise InputError(f"cannot write reports to {folder}: {error.strerror}") from None
 
 
+def rewrite(source: Path, folder: Path) -> None:
+    results = with_records(files.load_anywhere(source))
+    claim(folder)
+    files.save_logs(results, folder)
+    render(results, folder)
+
+
+def update(folder: Path, run: Results) -> None:
+    # Read under the lock: another run may have published meanwhile.
+    with locked(folder):
+        for place in ("", "logs/*/", "site/"):
+            for draft in folder.glob(place + DRAFT.format("*")):
+                draft.unlink()
+        published = files.load_published(folder)
+        merged = merge(published, run)
+        inputs = digest(files.save(merged, folder, replacing=published), _code_stamp())
+        outputs = (folder / STAMP, folder / "README.md", folder / "junit.xml")
+        if not all(path.exists() for path in outputs) or (folder / STAMP).read_text() != inputs:
+            render(merged, folder)
+            (folder / STAMP).write_text(inputs)
+
+
+def merge_in(folder: Path, parts: Sequence[Results]) -> None:
+    claim(folder)
+    update(folder, with_records(combine(parts, files.load_published(folder, logs=False))))
+
+
 def render(results: Results, folder: Path) -> None:
     # Slow to import, and not needed when nothing has changed.
     from harness.publish.junit import junit
     from harness.publish.markdown import write_table
     from harness.publish.site.build import write_site
 
-    (folder / "site/.inputs").unlink(missing_ok=True)
+    (folder / STAMP).unlink(missing_ok=True)
     write_table(results, folder)
     write_atomically(folder / "junit.xml", junit(results))
     write_site(results, folder / "site")
 
 
-def update(folder: Path, run: Results) -> None:
-    # Read under the lock: another run may have published meanwhile.
-    with locked(folder):
-        for draft in (
-            d for place in ("", "logs/*/", "site/") for d in folder.glob(place + DRAFT.format("*"))
-        ):
-            draft.unlink()
-        published = files.load_published(folder)
-        merged = merge(published, run)
-        text = files.save(merged, folder, replacing=published)
-        # The code that renders is an input too.
-        sources = sorted(
-            (str(p), p.stat().st_mtime)
-            for p in Path(__file__).parent.rglob("*")
-            if p.suffix != ".pyc" and p.is_file()
-        )
-        stamp, inputs = folder / "site/.inputs", digest(text, sources)
-        outputs = (stamp, folder / "README.md", folder / "junit.xml")
-        if not all(path.exists() for path in outputs) or stamp.read_text() != inputs:
-            render(merged, folder)
-            stamp.write_text(inputs)
-
-
-def merge_in(folder: Path, parts: Sequence[Results]) -> None:
-    claim(folder)
-    update(folder, with_records(combine(parts, files.load_published(folder, logs=False))))
+def _code_stamp() -> list[tuple[Path, float]]:
+    """The code that concludes and renders is an input too."""
+    paths = (path for module in (__file__, files.__file__) for path in Path(module).parent.rglob("*.*"))
+    return sorted((path, path.stat().st_mtime) for path in paths if path.suffix != ".pyc")

@@ -26,6 +26,7 @@ class Inquiry:
     @contextmanager
     def asker(self) -> Iterator[Asker]:
         if self.out:
+            # Better to refuse a damaged file now than after the work.
             files.load_published(self.out, logs=False)
             reports.claim(self.out)
         if linked := self.question.script.linked:

@@ -84,9 +84,8 @@ def from_script(path: Path, source: bytes) -> tuple[list[Wish], SpecifierSet]:
         dependencies = table.get("dependencies", [])
         if not isinstance(dependencies, list):
             raise TypeError("dependencies must be a list")
-        return [wish(str(d), f"{path}:{line}") for d in dependencies], SpecifierSet(
-            table.get("requires-python", "")
-        )
+        pythons = SpecifierSet(table.get("requires-python", ""))
+        return [wish(str(text), f"{path}:{line}") for text in dependencies], pythons
     except (ValueError, TypeError) as error:
         raise InputError(f"{path}:{line}: bad inline script metadata: {error}") from None
 

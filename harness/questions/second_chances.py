@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from heapq import nlargest
 
 from packaging.utils import canonicalize_name
 
@@ -17,6 +18,7 @@ from harness.results.schema import Result
 MISSING_MODULE = re.compile(r"No module named '([A-Za-z]\w*)'")
 # A dependency may have been broken on the very day, or a needed one may have come out a little later.
 SHIFTS = (timedelta(days=30), timedelta(days=-30), timedelta(days=180))
+PINS_TRIED = 4
 
 
 def with_undeclared(spec: Spec, failure: Result, index: Releases) -> tuple[Spec, str] | None:
@@ -31,9 +33,8 @@ def with_undeclared(spec: Spec, failure: Result, index: Releases) -> tuple[Spec,
         release.wheels and release.date and release.date <= spec.as_of for release in index.releases(name)
     ):
         return None
-    return replace(
-        spec, requirements=(*spec.requirements, name)
-    ), f"added {name}, which is imported but not declared"
+    remedy = f"added {name}, which is imported but not declared"
+    return replace(spec, requirements=(*spec.requirements, name)), remedy
 
 
 def elsewhen(
@@ -45,11 +46,9 @@ def elsewhen(
     if may_move_cutoff:
         pinned = [r for name, version in spec.pins for r in index.releases(name) if r.version == version]
         # With a pip freeze there are many pins, and few dependencies left for a date to move.
-        for date, release in sorted(((r.date, r) for r in pinned if r.date), key=lambda pair: pair[0])[-4:][
-            ::-1
-        ]:
+        for date, package in nlargest(PINS_TRIED, ((r.date, r.package) for r in pinned if r.date)):
             if date + GRACE < spec.as_of:
-                yield replace(spec, as_of=date + GRACE), f"moved the cutoff back to that of {release.package}"
+                yield replace(spec, as_of=date + GRACE), f"moved the cutoff back to that of {package}"
     # A failure to install has been tried on every Python already.
     if failure.packages:
         tried = minor_of(failure.python)

@@ -19,9 +19,8 @@ def processor() -> str:
 
 
 def available_memory() -> int:
-    return (
-        int(re.findall(r"^MemAvailable:\s*(\d+)", Path("/proc/meminfo").read_text(), re.MULTILINE)[0]) * 1024
-    )
+    (kilobytes,) = re.findall(r"^MemAvailable:\s*(\d+)", Path("/proc/meminfo").read_text(), re.MULTILINE)
+    return int(kilobytes) * 1024
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Run a script in a sandbox: a fresh process, a scratch folder, a private HOME."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from harness.errors import Incomplete
 from harness.replay.ending import Ending
 from harness.replay.hardware import Allowance
 from harness.sandboxes.base import SYSTEM_PATH, Command, Sandbox
+from harness.store.files import write_files
 from harness.store.folder import Store
 
 INSIDE = Path(__file__).resolve().with_name("inside")
@@ -116,14 +117,3 @@ class Workspace:
             gpu=allowance.gpu.address if allowance.gpu else None,
             memory=allowance.memory,
         )
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """A name that ends in a slash is a folder."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if name.endswith("/"):
-            (folder / name).mkdir(exist_ok=True)
-        else:
-            (folder / name).write_bytes(data)

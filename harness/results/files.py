@@ -71,11 +71,9 @@ def results_under(path: Path) -> list[Path]:
     """The search stops at a reports folder, whose site holds a copy of its results."""
     if not path.is_dir():
         return [path]
-    return (
-        [path / RESULTS]
-        if (path / RESULTS).exists()
-        else [file for child in sorted(path.iterdir()) if child.is_dir() for file in results_under(child)]
-    )
+    if (path / RESULTS).exists():
+        return [path / RESULTS]
+    return [file for child in sorted(path.iterdir()) if child.is_dir() for file in results_under(child)]
 
 
 def load_published(folder: Path, *, logs: bool = True) -> Results:

@@ -70,8 +70,7 @@ def make_image(rootfs: Path | None) -> str:
 
 def _build(client: docker.DockerClient, name: str) -> str:
     with unavailable_if_failing("the base image cannot be built", WITHOUT_REGISTRY):
-        return str(
-            client.images.build(fileobj=io.BytesIO(DOCKERFILE), tag=name, forcerm=True, network_mode="host")[
-                0
-            ].id
+        image, _ = client.images.build(
+            fileobj=io.BytesIO(DOCKERFILE), tag=name, forcerm=True, network_mode="host"
         )
+    return str(image.id)

@@ -6,6 +6,7 @@ import shutil
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,6 +42,7 @@ class Budget:
 
     def __post_init__(self) -> None:
         self._kept = Kept(self.store)
+        self._deleter = ThreadPoolExecutor(1)
 
     @contextmanager
     def hold(self, needed: Mapping[str, int], fill: Callable[[], object]) -> Iterator[None]:
@@ -55,8 +57,11 @@ class Budget:
                 while not self._admit(needed, folder, None if complete else afterwards):
                     self._turn.wait()
                 self._holders += 1
+                # One queue, so that no download starts in room that an earlier eviction has yet to clear.
+                cleared = None if complete else self._deleter.submit(afterwards.close)
             try:
-                afterwards.close()
+                if cleared:
+                    cleared.result()
                 fill()
                 if not complete:
                     self._wake()

@@ -1,0 +1,12 @@
+"""The exit status of a command that ran cells."""
+
+from collections.abc import Iterable
+
+from harness.errors import Incomplete
+from harness.results.schema import Result, Verdict
+
+
+def exit_status(cells: Iterable[Result], *, surprise: bool = False) -> int:
+    if surprise:
+        return 1
+    return Incomplete.exit_status if any(cell.verdict == Verdict.INCOMPLETE for cell in cells) else 0
