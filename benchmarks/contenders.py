@@ -16,10 +16,10 @@ from harness import conda
 from harness.catalog.project import Project
 from harness.matrix.selection import Selection
 from harness.plan.cell import Cell, Spec
-from harness.replay.runner import HOME_FILES, VARIABLES, write_files
+from harness.replay.runner import HOME_FILES, VARIABLES
 from harness.sandboxes.base import Command
 from harness.sandboxes.namespaces import NamespaceSandbox
-from harness.store.files import remove_in_parallel
+from harness.store.files import remove_in_parallel, write_files
 from harness.store.folder import Store
 from harness.workbench import Workbench
 

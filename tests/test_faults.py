@@ -56,6 +56,15 @@ def test_scripts_that_misbehave_are_contained_and_reported(project, store, sandb
     assert not list((store / "scratch").iterdir())
 
 
+def test_a_script_that_starts_too_many_processes_is_stopped(project, sandbox):
+    marker = f"999.{uuid.uuid4().int}"
+    project.case({"repro": f"import os; os.system('for _ in $(seq 1100); do sleep {marker} & done; wait')"})
+    cell = project.run(sandbox=sandbox).only
+    assert (cell["verdict"], cell["error"]["type"]) == ("incomplete", "OverLimit")
+    assert "more than 1,000 processes" in cell["error"]["message"]
+    assert not processes_with(marker)
+
+
 @pytest.mark.parametrize("first", ["time.sleep(99)", "os.kill(os.getpid(), 9)"])
 def test_what_may_be_the_machines_load_counts_only_alone(project, tmp_path, first):
     mark = tmp_path / "ran"

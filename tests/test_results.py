@@ -205,3 +205,17 @@ def test_the_committed_results_are_of_the_scripts_as_they_stand(tmp_path):
     } == set()
     write_table(published, tmp_path)
     assert (tmp_path / "README.md").read_text() == (REPOSITORY / "reports/README.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("message", "line"),
+    [
+        ('a worker failed:\n  File "w.py", line 1\nKeyError: 7', "KeyError: 7"),
+        (
+            "it broke: ['  File \"w.py\", line 1']\n[...]\n^^^",
+            "OSError: it broke: ['  File \"w.py\", line 1']",
+        ),
+    ],
+)
+def test_an_error_in_one_line(message, line):
+    assert wording.error(result("1.0", "failed", error={"type": "OSError", "message": message})) == line
