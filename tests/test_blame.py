@@ -50,8 +50,11 @@ def test_a_package_that_only_drags_the_culprit_back_is_not_named(project, index)
 
 
 def test_a_package_that_nothing_installs_any_more(project, index):
+    for major in range(41, 60):
+        index.wheel("setuptools", f"{major}.0", "2022-06-01")
     _, culprits, answer = blame(project, index, "import setuptools", [])
-    assert (culprits, answer["constraints"]) == ([("setuptools", "40.8.0", None)], ["setuptools"])
+    assert (culprits, answer["constraints"]) == ([("setuptools", "59.0", None)], ["setuptools"])
+    assert {cell["packages"].get("setuptools") for cell in answer["cells"]} == {None, "40.8.0", "59.0"}
 
 
 def test_nothing_is_blamed_if_it_passes_today_or_never_did(project, index):

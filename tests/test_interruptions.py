@@ -60,6 +60,19 @@ def test_half_a_source_build_is_never_used(project, index, store, cache, sandbox
     assert project.run(sandbox=sandbox).only["verdict"] == "passed"
 
 
+def test_a_run_interrupted_in_its_follow_ups_does_not_end_as_a_success(project, index):
+    marker = uuid.uuid4().hex
+    for number, code in enumerate(["", f"import os; os.system('sleep 999; echo {marker}')", "1 / 0"], 1):
+        index.wheel("part", f"{number}.0", f"{2020 + number}-01-01", code)
+    index.wheel("widget", "1.1", "2021-12-01", f"import part\n{WORKING}", requires=["part"])
+    project.case({"repro": USES_WIDGET})
+    with project.start("run", "--profile=today", "--sandbox=local") as process:
+        wait_until(lambda: processes_with(marker))
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate()[1]
+    assert (process.returncode, "Interrupted" in errors) == (3, True)
+
+
 def test_half_a_download_is_never_used(project, index, store):
     project.case({"repro": USES_WIDGET})
     project.run()

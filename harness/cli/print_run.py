@@ -34,7 +34,11 @@ def finished_run(run: MatrixRun, finding: Finding, as_json: bool) -> int:
         )
     if run.folder:
         messages.print(f"The table is in {run.folder / 'README.md'} and {run.folder / 'site/index.html'}")
-    return exit_status(finding.results.cells, surprise=bool(finding.surprises))
+    if finding.interrupted:
+        messages.print("Interrupted; the same command resumes.")
+    return exit_status(
+        finding.results.cells, surprise=bool(finding.surprises), interrupted=finding.interrupted
+    )
 
 
 def checked(slugs: list[str], results: Results, as_json: bool) -> int:

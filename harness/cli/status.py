@@ -6,7 +6,8 @@ from harness.errors import Incomplete
 from harness.results.schema import Result, Verdict
 
 
-def exit_status(cells: Iterable[Result], *, surprise: bool = False) -> int:
+def exit_status(cells: Iterable[Result], *, surprise: bool = False, interrupted: bool = False) -> int:
     if surprise:
         return 1
-    return Incomplete.exit_status if any(cell.verdict == Verdict.INCOMPLETE for cell in cells) else 0
+    incomplete = interrupted or any(cell.verdict == Verdict.INCOMPLETE for cell in cells)
+    return Incomplete.exit_status if incomplete else 0

@@ -22,6 +22,8 @@ from harness.workbench import Workbench
 class Finding:
     results: Results
     surprises: list[tuple[Result, str]]
+    # Follow-ups that were never reached leave no cell to show for it.
+    interrupted: bool
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class MatrixRun:
                     reports.update(self.folder, Results(cases=records, cells=list(rounds.ran.values())))
         cells = sorted([*rounds.ran.values(), *rounds.unplanned], key=lambda result: result.key)
         surprises = [(result, why) for result in cells if (why := baseline.surprise(result))]
-        return Finding(Results(cases=records, cells=cells), surprises)
+        return Finding(Results(cases=records, cells=cells), surprises, engine.stopped)
 
     def _follow_up(self, rounds: Rounds, known: Results) -> None:
         if planners := self.selection.follow_ups(self.bench.index, self.bench.device):

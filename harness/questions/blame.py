@@ -119,6 +119,9 @@ class Blamer:
         ]
         # Today's release is tried last of all: with the others held, it must still be seen to fail.
         later += [bad] if bad else []
+        # A package that merely went missing works to its newest release, which one run can show.
+        if later and not bad and self._passes(holds | {name: f"=={later[-1]}"}):
+            return Culprit(package=name, last_good=later[-1], first_bad=None)
         first_bad = None
         while later:
             middle = (len(later) - 1) // 2
