@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.timing import environment, scratch, seconds
+from benchmarks.timing import Task, environment, medians, scratch
 from harness.results import files
 from harness.results.schema import Results
 from harness.store.files import remove_in_parallel
@@ -53,8 +53,8 @@ def call(folder: Path, *argv: str | Path) -> bytes:
 def timed(label: str, folder: Path, *argv: str | Path, before: Callable[[], object] = tuple) -> None:
     before()
     peak = int(call(folder, sys.executable, "-c", PEAK_KB, "compatrix", *argv).split()[-1]) // 1000
-    direct = seconds(lambda: call(folder, "compatrix", *argv), before)
-    nox = seconds(lambda: call(folder, *THROUGH_NOX, *argv), before)
+    ways = ("compatrix",), THROUGH_NOX
+    direct, nox = medians(Task(partial(call, folder, *way, *argv), before) for way in ways)
     print(f"{label:<58}{direct:6.2f} s{peak:6} MB{nox:9.2f} s", flush=True)
 
 

@@ -83,6 +83,10 @@ class Compatrix:
         for folder in (*caches, *(self.store / name for name in ("environments", "locks", "verdicts"))):
             remove_in_parallel(folder)
 
+    def forget_downloads(self) -> None:
+        for name in ("packages", "index", "downloads"):
+            remove_in_parallel(self.store / name)
+
 
 @dataclass
 class Peer:

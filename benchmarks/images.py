@@ -16,7 +16,7 @@ from docker import DockerClient
 from uv import find_uv_bin
 
 from benchmarks.contenders import Compatrix, cells_of, install_arguments
-from benchmarks.timing import JOBS, scratch, seconds
+from benchmarks.timing import JOBS, Task, medians, scratch
 from benchmarks.workloads import WORKLOADS
 from harness import conda
 from harness.index.settings import IndexSettings
@@ -65,7 +65,7 @@ def compare(name: str, folder: Path, client: DockerClient) -> None:
     ours = Compatrix(folder / "project", folder / "store", "docker")
     start = partial(ours.run, "--variant=repro")
     start()
-    ready = seconds(start, before=ours.forget_environments)
+    (ready,) = medians([Task(start, ours.forget_environments)])
     usage = subprocess.check_output(["du", "-sc", "-B1", "packages", "environments"], cwd=ours.store)
     print(f"{name}: {len(specs)} environments")
     print(f"  Compatrix     {ready:7.1f} s{int(usage.split()[-2]) / 1e6:8.0f} MB", flush=True)
@@ -76,7 +76,7 @@ def compare(name: str, folder: Path, client: DockerClient) -> None:
     sizes: list[int] = []
     with ThreadPoolExecutor(JOBS) as pool:
         build = partial(build_image, client, cache=folder / "uv")
-        ready = seconds(lambda: sizes.extend(pool.map(build, specs)), repeats=1)
+        ready = Task(lambda: sizes.extend(pool.map(build, specs))).seconds()
     print(f"  an image each {ready:7.1f} s{sum(sizes) / 1e6:8.0f} MB", flush=True)
 
 

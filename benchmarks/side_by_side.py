@@ -2,12 +2,16 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from benchmarks.contenders import Compatrix, Outcomes, Peer, cells_of
-from benchmarks.timing import JOBS, scratch, seconds
+from benchmarks.timing import JOBS, Task, medians, scratch
 from benchmarks.workloads import WORKLOADS
 from harness.store.folder import Store
+
+# A run, and what is done before each.
+Entry = tuple[Callable[[], Outcomes], Callable[[], object]]
 
 
 def compare(name: str, folder: Path) -> None:
@@ -17,24 +21,31 @@ def compare(name: str, folder: Path) -> None:
     peers = {tool: Peer(tool, folder / tool, cells, Store.default()) for tool in ("nox", "tox", "tuned")}
     agreed: Outcomes = {}
 
-    def timed(label: str, run: Callable[[], Outcomes], **how: object) -> None:
-        def checked() -> None:
-            outcomes = run()
-            assert agreed in ({}, outcomes), f"{label} disagrees on {agreed.items() ^ outcomes.items()}"
-            agreed.update(outcomes)
+    def checked(label: str, run: Callable[[], Outcomes]) -> None:
+        outcomes = run()
+        assert agreed in ({}, outcomes), f"{label} disagrees on {agreed.items() ^ outcomes.items()}"
+        agreed.update(outcomes)
 
-        print(f"  {label:<34}{seconds(checked, **how):7.1f} s", flush=True)
+    def race(title: str, rounds: int, entries: dict[str, Entry]) -> None:
+        tasks = (Task(partial(checked, label, run), before) for label, (run, before) in entries.items())
+        times = (f"{label} {s:.1f} s" for label, s in zip(entries, medians(tasks, rounds), strict=True))
+        print(f"  {title}: {', '.join(times)}", flush=True)
 
     environments = len({cell.spec for cell in cells})
     print(f"{name}: {len(cells)} cells in {environments} environments, {JOBS} at a time")
-    timed("cold, Compatrix", local.run, repeats=1)
-    timed("fresh environments, Compatrix", local.run, before=local.forget_environments)
-    for tool, peer in peers.items():
-        timed(f"cold, {tool}", peer.run, before=peer.forget_downloads, repeats=1)
-        timed(f"fresh environments, {tool}", peer.run, before=peer.forget_environments)
-    timed("bare scripts", peers["tuned"].run_bare)
-    timed("--rerun, Compatrix", lambda: local.run("--rerun"))
-    timed("--rerun, Compatrix on Docker", lambda: docker.run("--rerun"))
+    everyone = {"Compatrix": local, **peers}
+    race("cold", 1, {label: (one.run, one.forget_downloads) for label, one in everyone.items()})
+    race(
+        "fresh environments",
+        3,
+        {label: (one.run, one.forget_environments) for label, one in everyone.items()},
+    )
+    reruns = {
+        "bare scripts": peers["tuned"].run_bare,
+        "Compatrix": partial(local.run, "--rerun"),
+        "Compatrix on Docker": partial(docker.run, "--rerun"),
+    }
+    race("environments built", 5, {label: (run, tuple) for label, run in reruns.items()})
 
 
 if __name__ == "__main__":

@@ -5,30 +5,37 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness.store.files import remove_in_parallel
 
 JOBS = len(os.sched_getaffinity(0))
 TOOLS = Path(sys.executable).parent
-REPEATS = 3
 
 
-def seconds(
-    work: Callable[[], object], before: Callable[[], object] = tuple, repeats: int = REPEATS
-) -> float:
-    """The median."""
-    times = []
-    for _ in range(repeats):
-        before()
+@dataclass(frozen=True)
+class Task:
+    work: Callable[[], object]
+    # Not timed.
+    before: Callable[[], object] = tuple
+
+    def seconds(self) -> float:
+        self.before()
         # So that nobody pays for the writes of the one before.
         os.sync()
         start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+        self.work()
+        return time.perf_counter() - start
+
+
+def medians(tasks: Iterable[Task], rounds: int = 3) -> list[float]:
+    """In each round every task has a turn, since a shared machine's speed drifts over minutes."""
+    listed = list(tasks)
+    times = [[task.seconds() for task in listed] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
 def environment(**variables: str) -> dict[str, str]:
