@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -47,7 +48,8 @@ def interpreter(store: Store, minor: str) -> Interpreter:
         _install(store, prefix, f"python={minor}", *SYSTEM)
         library = f"{prefix}/lib/python{minor}"
         compileall = [f"{prefix}/bin/python", "-I", "-m", "compileall", "-qq", "-x", "/tests?/", library]
-        subprocess.run(compileall, env={}, capture_output=True, check=False)
+        with suppress(subprocess.TimeoutExpired):
+            subprocess.run(compileall, env={}, capture_output=True, check=False, timeout=600)
 
     prefix = store.build_once("programs", f"python-{minor}-{digest(SYSTEM)[:6]}", build)
     builds = sorted(path.stem for path in prefix.glob("conda-meta/*.json"))

@@ -20,8 +20,8 @@ class _Group(Generic[Item, Answer]):
 class SpreadingPool(Generic[Item, Answer]):
     """A free thread goes to the earliest of the groups with the fewest running.
 
-    A group's first cell links its environment and compiles its modules. A sibling beside it would wait for
-    the one, and repeat the other.
+    A group's first cell links its environment and compiles its modules. A sibling beside it could not
+    start its script any sooner.
     """
 
     threads: ThreadPoolExecutor
