@@ -1,14 +1,13 @@
 """Time each command as a user calls it, directly and through nox, on small and large inputs."""
 
 import json
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.timing import Task, environment, medians, scratch
+from benchmarks.timing import Task, call, medians, scratch
 from harness.results import files
 from harness.results.schema import Results
 from harness.store.files import remove_in_parallel
@@ -42,12 +41,6 @@ QUESTIONS = {
         "--with=pandas==1.5.3",
     ),
 }
-
-
-def call(folder: Path, *argv: str | Path) -> bytes:
-    done = subprocess.run(argv, cwd=folder, env=environment(), capture_output=True)
-    assert done.returncode in (0, 1), done.stderr
-    return done.stdout
 
 
 def timed(label: str, folder: Path, *argv: str | Path, before: Callable[[], object] = tuple) -> None:

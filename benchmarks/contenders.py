@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import subprocess
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import tomli_w
 
-from benchmarks.timing import JOBS, environment
+from benchmarks.timing import JOBS, call
 from harness import conda
 from harness.catalog.project import Project
 from harness.matrix.selection import Selection
@@ -36,13 +35,6 @@ for entry in json.load(open("sessions.json")):
             session.run(*command, external=True)
     nox.session(name=entry["name"], python=entry["python"])(session)
 """
-
-
-def call(argv: Sequence[str | Path], folder: Path, **variables: str) -> str:
-    done = subprocess.run(argv, cwd=folder, env=environment(**variables), capture_output=True, text=True)
-    if done.returncode > 1:
-        raise RuntimeError(done.stdout + done.stderr)
-    return done.stdout
 
 
 def cells_of(root: Path) -> list[Cell]:
@@ -74,7 +66,7 @@ class Compatrix:
 
     def run(self, *options: str) -> Outcomes:
         argv = ["compatrix", "run", "--json", f"--sandbox={self.sandbox}", *options]
-        cells = json.loads(call(argv, self.project, COMPATRIX_CACHE=str(self.store)))["cells"]
+        cells = json.loads(call(self.project, *argv, COMPATRIX_CACHE=str(self.store)))["cells"]
         return {(c["case"], c["variant"], tuple(c["pins"].items())): c["verdict"] == "passed" for c in cells}
 
     def forget_environments(self) -> None:
@@ -121,14 +113,14 @@ class Peer:
     def run(self) -> Outcomes:
         nox = ["nox", "--envdir=envs", "--reuse-venv=yes", "--allow-parallel", f"--parallel={JOBS}"]
         argv = ["tox", "run-parallel", f"--parallel={JOBS}"] if self.tool == "tox" else nox
-        call(argv, self.folder, UV_CACHE_DIR=str(self.folder.parent / "uv"))
+        call(self.folder, *argv, UV_CACHE_DIR=str(self.folder.parent / "uv"))
         return self._outcomes()
 
     def run_bare(self) -> Outcomes:
         """Only the scripts, in the environments that are there."""
         commands = [command for session in self.sessions for command in session["commands"]]
         with ThreadPoolExecutor(JOBS) as pool:
-            list(pool.map(lambda command: call(command, self.folder), commands))
+            list(pool.map(lambda command: call(self.folder, *command), commands))
         return self._outcomes()
 
     def forget_environments(self) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -38,10 +39,13 @@ def medians(tasks: Iterable[Task], rounds: int = 3) -> list[float]:
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
-def environment(**variables: str) -> dict[str, str]:
-    """With bytecode writing on, whatever this machine's habit."""
-    inherited = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    return inherited | {"PATH": f"{TOOLS}:{os.environ['PATH']}", **variables}
+def call(folder: Path, *argv: str | Path, **variables: str) -> str:
+    """With bytecode writing on, whatever this machine's habit. A failing cell is no error here."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    environment |= {"PATH": f"{TOOLS}:{os.environ['PATH']}", **variables}
+    done = subprocess.run(argv, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode in (0, 1), done.stdout + done.stderr
+    return done.stdout
 
 
 @contextmanager
