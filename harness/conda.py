@@ -42,8 +42,7 @@ class Interpreter:
         return f"cpython-{self.minor.replace('.', '')}"
 
 
-@cache
-def interpreter(store: Store, minor: str) -> Interpreter:
+def python_prefix(store: Store, minor: str) -> Path:
     def build(prefix: Path) -> None:
         _install(store, prefix, f"python={minor}", *SYSTEM)
         library = f"{prefix}/lib/python{minor}"
@@ -51,7 +50,12 @@ def interpreter(store: Store, minor: str) -> Interpreter:
         with suppress(subprocess.TimeoutExpired):
             subprocess.run(compileall, env={}, capture_output=True, check=False, timeout=600)
 
-    prefix = store.build_once("programs", f"python-{minor}-{digest(SYSTEM)[:6]}", build)
+    return store.build_once("programs", f"python-{minor}-{digest(SYSTEM)[:6]}", build)
+
+
+@cache
+def interpreter(store: Store, minor: str) -> Interpreter:
+    prefix = python_prefix(store, minor)
     builds = sorted(path.stem for path in prefix.glob("conda-meta/*.json"))
     version = next(name.split("-")[1] for name in builds if name.startswith(f"python-{minor}."))
     return Interpreter(prefix, version, digest(builds))
@@ -88,15 +92,18 @@ def _install(store: Store, prefix: Path, *specs: str) -> None:
 
     import rattler  # --interpreter works without it.
 
-    async def solve_and_install() -> None:
+    async def solve_and_install(downloads: Path) -> None:
         channel = os.environ.get("COMPATRIX_CONDA_CHANNEL") or "conda-forge"
         gateway = rattler.Gateway(cache_dir=store.folder("downloads/conda-index"))
         records = await rattler.solve(
             [channel], specs, gateway, virtual_packages=rattler.VirtualPackage.detect()
         )
-        await rattler.install(records, prefix, store.folder("downloads/conda"), show_progress=False)
+        await rattler.install(records, prefix, downloads, show_progress=False)
 
-    try:
-        asyncio.run(solve_and_install())
-    except Exception as error:  # py-rattler's errors share no base class.
-        raise Incomplete(f"cannot install {specs[0]} from conda-forge", log=str(error)) from None
+    with store.scratch() as fresh:
+        # A program's files are hard links to the downloads, so a script that changed one changed both.
+        downloads = fresh if store.inventory.is_kept else store.folder("downloads/conda")
+        try:
+            asyncio.run(solve_and_install(downloads))
+        except Exception as error:  # py-rattler's errors share no base class.
+            raise Incomplete(f"cannot install {specs[0]} from conda-forge", log=str(error)) from None

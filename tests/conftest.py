@@ -29,7 +29,7 @@ def lacking(reason):
 def cache(tmp_path_factory, worker_id):
     """One store for all workers, so that each interpreter is provisioned once."""
     base = tmp_path_factory.getbasetemp()
-    return (base if worker_id == "master" else base.parent) / "store"
+    return Store.within((base if worker_id == "master" else base.parent) / "store").root
 
 
 @pytest.fixture
@@ -51,8 +51,7 @@ def store(project, cache, tmp_path):
     """Gives the project a store of its own, with only the shared one's programs in it."""
     conda.interpreter(Store(cache), "3.9")
     conda.bubblewrap(Store(cache))
-    root = tmp_path / "store"
-    root.mkdir()
+    root = Store.within(tmp_path / "store").root
     (root / "programs").symlink_to(cache / "programs")
     project.variables["COMPATRIX_CACHE"] = str(root)
     return root

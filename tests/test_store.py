@@ -81,7 +81,7 @@ def test_an_environment_goes_before_its_packages_and_half_a_build_before_both(tm
     store = Store(tmp_path)
     budget, names = Budget(store, 10**9), {"packages/a": 0, "environments/z": 0}
     with budget.hold(names, lambda: [store.build_once(*name.split("/"), lambda _: 1) for name in names]):
-        (tmp_path / "packages/half").mkdir()
+        store.marker("packages", "half").touch()
     assert [entry.name for entry in budget.entries()] == ["packages/half", "environments/z", "packages/a"]
 
 

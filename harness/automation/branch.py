@@ -3,8 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from harness.automation.git import git
 from harness.catalog.project import Project
+from harness.git import git
 from harness.publish import reports
 from harness.results import files
 from harness.results.records import case_records

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from harness.automation.git import git
 from harness.catalog.folder import SHARED, Case
 from harness.catalog.project import Project
 from harness.errors import Incomplete, InputError
+from harness.git import git
 
 
 def changed_cases(project: Project, cases: Sequence[Case], revision: str) -> list[Case]:

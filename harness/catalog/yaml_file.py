@@ -11,6 +11,7 @@ from packaging.utils import canonicalize_name
 from pydantic import BaseModel, ConfigDict, PrivateAttr, ValidationError
 
 from harness.errors import InputError
+from harness.text_file import read_text
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000
@@ -108,18 +109,15 @@ class Document(Section):
 
 
 def _parse(path: Path) -> yaml.Node:
+    text = read_text(path, limit=MAX_BYTES)
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: larger than {MAX_BYTES:,} bytes")
-        node: yaml.Node | None = yaml.compose(path.read_bytes(), yaml.SafeLoader)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+        node: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = "Indent with spaces, and quote text that holds a colon or a bracket."
         raise InputError(f"{path}:{line}: not valid YAML: {error.problem}", hint=hint) from None
     except yaml.reader.ReaderError as error:
-        line = path.read_bytes().count(b"\n", 0, error.position) + 1
+        line = text.count("\n", 0, error.position) + 1
         raise InputError(f"{path}:{line}: {error.reason}", hint="Save the file as UTF-8 text.") from None
     except RecursionError:
         raise InputError(f"{path}: more than {MAX_DEPTH} levels") from None

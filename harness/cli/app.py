@@ -1,7 +1,7 @@
 """The `compatrix` command. Each subcommand imports its work when called, which keeps --help quick."""
 
 import gc
-import io
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -10,7 +10,9 @@ import typer
 
 from harness.cli import cell_commands, ci_commands, matrix_commands, script_commands, upkeep_commands
 from harness.cli.options import grouped
-from harness.errors import CompatrixError
+from harness.cli.streams import filter_standard_streams
+from harness.errors import CompatrixError, InputError
+from harness.scrub import without_passwords
 
 EXAMPLES: dict[Callable[..., None], str] = {
     matrix_commands.run: "--profile full --only 'torch>=2.6'",
@@ -31,6 +33,8 @@ EXAMPLES: dict[Callable[..., None], str] = {
     upkeep_commands.image: "--rootfs base.tar",
     upkeep_commands.schema: "case > case.schema.json",
 }
+# These only read results and write pages.
+PORTABLE = ("diagnose", "report")
 
 
 def examples(*commands: Callable[..., None]) -> str:
@@ -54,18 +58,35 @@ for command in EXAMPLES:
     app.command(name_of(command), epilog=examples(command))(grouped(command))
 
 
+@app.callback()
+def require_linux(context: typer.Context) -> None:
+    name = context.invoked_subcommand
+    if sys.platform != "linux" and name not in PORTABLE and "--help" not in sys.argv:
+        raise InputError(f"`compatrix {name}` needs Linux; only {' and '.join(PORTABLE)} work here")
+
+
 def main() -> None:
     # Nearly all that a command allocates lives to its end, so frequent collections find nothing.
     gc.set_threshold(100_000)
     # A CI runner's SIGTERM gets the same tidy ending as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    filter_standard_streams()
     try:
         app(prog_name="compatrix")
     except CompatrixError as error:
-        print("\n".join(filter(None, [f"error: {error}", error.log, error.hint])), file=sys.stderr)
-        sys.exit(error.exit_status)
+        _fail(error)
     except OSError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(CompatrixError.exit_status)
+        _fail(CompatrixError(str(error)))
+    except Exception as error:
+        if os.environ.get("COMPATRIX_TRACEBACK"):
+            raise
+        hint = "This is a fault of Compatrix. COMPATRIX_TRACEBACK=1 shows where it arose."
+        _fail(CompatrixError(f"unexpected {type(error).__name__}: {str(error)[:500]}", hint=hint))
+
+
+def _fail(error: CompatrixError) -> None:
+    print(
+        without_passwords("\n".join(filter(None, [f"error: {error}", error.log, error.hint]))),
+        file=sys.stderr,
+    )
+    sys.exit(error.exit_status)

@@ -1,5 +1,6 @@
 """Commands about the catalog and its results."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -59,10 +60,11 @@ def diagnose(
     from harness.diagnosis.freeze import read_freeze
     from harness.diagnosis.paste import Paste
     from harness.results import files
-    from harness.text_file import read_text
+    from harness.text_file import read_stream, read_text
 
     # A log may hold stray bytes, which no symptom depends on.
-    paste = Paste(read_text(Path("/dev/stdin") if str(file) == "-" else file, errors="replace"))
+    piped = str(file) == "-"
+    paste = Paste(read_stream(sys.stdin.buffer, "-", "replace") if piped else read_text(file, "replace"))
     installed = read_freeze(freeze) if freeze else {}
     print_matches.matches(diagnose(paste, installed, files.load(published_results())), as_json)
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from harness.catalog.symptom import Symptom
 
+ENTITY = re.compile(r"&#?\w{1,32};?")
 # Colour codes, also with the escape character spelt out or lost.
 COLOURS = re.compile(r"(?:\x1b|\\x1b|\\u001b|\\033|\^\[|[←␛\ufffd])?\[[0-9;]{1,20}m")
 # Ray's prefixes, and the margins of quotations, pytest and log files. A wrapped message has them inside it.
@@ -30,7 +31,8 @@ class Paste:
 
     @cached_property
     def text(self) -> str:
-        return MARGINS.sub(" ", COLOURS.sub("", html.unescape(self.raw)))
+        unescaped = ENTITY.sub(lambda found: html.unescape(found[0]), self.raw)
+        return MARGINS.sub(" ", COLOURS.sub("", unescaped))
 
     @cached_property
     def _squeezed(self) -> str:

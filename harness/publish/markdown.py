@@ -12,6 +12,7 @@ from harness.publish.sections import sections
 from harness.results import wording
 from harness.results.files import log_path
 from harness.results.schema import Result, Results
+from harness.scrub import without_escapes
 from harness.store.files import write_atomically
 
 
@@ -22,7 +23,7 @@ class Markup(str):
 def escape(value: object) -> str:
     if isinstance(value, Markup):
         return value
-    text = " ".join(str(value).split())
+    text = without_escapes(" ".join(str(value).split()))
     text = re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]", r"\\\g<0>", text)
     return re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)
 

@@ -9,7 +9,8 @@ from harness.results import files
 from harness.results.merge import combine, merge
 from harness.results.records import with_records
 from harness.results.schema import Results
-from harness.store.files import DRAFT, digest, locked, write_atomically
+from harness.store.files import DRAFT, digest, write_atomically
+from harness.store.locks import locked
 
 SIGNATURE = b"Written by Compatrix"
 # Holds the hash of all that the pages were rendered from.

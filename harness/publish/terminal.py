@@ -2,18 +2,21 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 
-from rich.console import Console
+from rich.console import Console, ConsoleOptions, RenderableType
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
 from harness.results import wording
 from harness.results.conclusions import Conclusion
 from harness.results.schema import Result, Results, Verdict
+from harness.scrub import without_escapes
 
 COLOURS = {
     Verdict.PASSED: "green",
@@ -22,8 +25,19 @@ COLOURS = {
     Verdict.INCOMPLETE: "magenta",
 }
 
-messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-output = Console(width=None if sys.stdout.isatty() else 140, markup=False, highlight=False, emoji=False)
+
+class TextConsole(Console):
+    """Prints its own colours, and no escape code that a title or a log brings."""
+
+    def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
+        for segment in super().render(renderable, options):
+            yield segment if segment.control else Segment(without_escapes(segment.text), segment.style)
+
+
+# Past the filter on sys.stdout and sys.stderr, which would take the colours too.
+_console = partial(TextConsole, markup=False, highlight=False, emoji=False)
+messages = _console(file=sys.__stderr__, soft_wrap=True)
+output = _console(file=sys.__stdout__, width=None if sys.stdout.isatty() else 140)
 
 
 def marked(verdict: Verdict, text: str) -> Text:

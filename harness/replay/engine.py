@@ -13,7 +13,7 @@ from harness.environments.base import Environments
 from harness.errors import CompatrixError, Incomplete, Unavailable, Unbuildable
 from harness.plan.cell import Cell
 from harness.plan.order import in_running_order
-from harness.replay.evidence import Censor, without_addresses
+from harness.replay.evidence import Censor
 from harness.replay.hardware import Allowance, GpuPool, available_memory, processor
 from harness.replay.job import Job
 from harness.replay.judge import Judge
@@ -22,6 +22,7 @@ from harness.replay.repeats import Doubts, Repeats
 from harness.replay.runner import Runner
 from harness.results.schema import Error, Outcome, Result, Verdict
 from harness.sandboxes.base import Sandbox
+from harness.scrub import without_addresses
 from harness.store.files import digest
 from harness.store.folder import Store
 
@@ -158,7 +159,10 @@ class Engine:
     def _result(self, job: Job, outcome: Outcome) -> Result:
         where = {"sandbox": self.sandbox.name, "isolation": self.sandbox.isolation, "cpu": processor()}
         placed = outcome.model_copy(update=where)
-        return job.result(self.censor.publishable(placed, job.environments, job.cell.script.variables))
+        script = job.cell.script
+        return job.result(
+            self.censor.publishable(placed, job.environments, script.variables, script.arguments)
+        )
 
     @cached_property
     def _machine(self) -> str:

@@ -6,9 +6,9 @@ from functools import cache
 from harness.conda import COMPILER
 from harness.environments.base import Environment
 from harness.plan.cell import Cell, Spec
-from harness.replay.evidence import without_addresses
 from harness.replay.runner import INSIDE
 from harness.results.schema import Outcome, Result, Setup
+from harness.scrub import without_addresses
 from harness.store.files import digest
 
 

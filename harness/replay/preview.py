@@ -8,7 +8,7 @@ from harness.environments.lock import Lock
 from harness.environments.stored import StoredEnvironments
 from harness.errors import CompatrixError
 from harness.plan.cell import Cell, Spec
-from harness.replay.evidence import without_addresses
+from harness.scrub import without_addresses
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 import docker
 
 from harness.sandboxes.image import ENGINE_ERRORS, connect
-from harness.store.files import is_locked
+from harness.store.locks import is_locked
 
 # Its value is a scratch folder that the container's run keeps locked.
 OWNER = "compatrix"

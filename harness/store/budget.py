@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.errors import Incomplete
-from harness.store.files import is_locked, remove_in_parallel, write_atomically
+from harness.store.files import remove_in_parallel, write_atomically
 from harness.store.folder import Store
 from harness.store.kept import Kept
+from harness.store.locks import is_locked
 
 ENVIRONMENTS, PACKAGES = "environments", "packages"
 # An environment holds links to its packages' files, so it must go before they do.
@@ -50,7 +51,7 @@ class Budget:
 
         While they do not fit beside our other holdings, wait. Alone, they are admitted whatever their size.
         """
-        complete = all(self._marker(name).exists() for name in needed)
+        complete = all(self.store.built(*name.split("/")) for name in needed)
         with self.store.scratch() as folder:
             afterwards = ExitStack()
             with self._turn:
@@ -80,12 +81,12 @@ class Budget:
         """In the order of eviction. A folder that was never finished has no size, and comes first."""
         found = []
         for kind in EVICTABLE:
-            for key in {name.removesuffix(".done") for name in os.listdir(self.store.folder(kind))}:
+            for key in self.store.keys(kind):
                 try:
                     marker = self.store.marker(kind, key)
                     found.append(Entry(f"{kind}/{key}", int(marker.read_text()), marker.stat().st_mtime_ns))
                 except (FileNotFoundError, ValueError):
-                    found += [] if key.startswith(".") else [Entry(f"{kind}/{key}", 0, 0)]
+                    found.append(Entry(f"{kind}/{key}", 0, 0))
         return sorted(found, key=lambda entry: (entry.used, entry.name))
 
     def claimed(self) -> dict[str, int]:
@@ -143,9 +144,9 @@ class Budget:
             trash = afterwards.enter_context(self.store.scratch())
             afterwards.callback(remove_in_parallel, trash)
             for position, entry in enumerate(entries):
-                self._marker(entry.name).unlink(missing_ok=True)
                 with suppress(FileNotFoundError):
                     (self.store.root / entry.name).rename(trash / str(position))
+                self._marker(entry.name).unlink(missing_ok=True)
         return entries
 
     def _touch(self, names: Mapping[str, int]) -> None:

@@ -1,15 +1,14 @@
-"""Hashing, writing, locking and deleting, done so that a process may be killed at any moment."""
+"""Hashing, writing and deleting, done so that a process may be killed at any moment."""
 
-import fcntl
 import hashlib
 import json
 import os
 import shutil
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 DRAFT = ".compatrix-{}.tmp"
@@ -24,7 +23,7 @@ def write_atomically(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(DRAFT.format(uuid.uuid4().hex))
     try:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(text.encode())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -39,27 +38,6 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
             (folder / name).mkdir(exist_ok=True)
         else:
             (folder / name).write_bytes(data)
-
-
-@contextmanager
-def locked(path: Path, mode: int = fcntl.LOCK_EX) -> Iterator[None]:
-    """Lock an existing file or folder. The kernel lets go when the process dies, however it dies."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, mode)
-        yield
-    finally:
-        os.close(descriptor)
-
-
-def is_locked(path: Path) -> bool:
-    try:
-        with locked(path, fcntl.LOCK_SH | fcntl.LOCK_NB):
-            return False
-    except BlockingIOError:
-        return True
-    except FileNotFoundError:
-        return False
 
 
 def remove_tree(path: Path) -> None:

@@ -2,8 +2,8 @@
 
 import fcntl
 import os
-import shutil
-import tempfile
+import re
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -13,18 +13,50 @@ from typing import Self, TypeVar
 from platformdirs import user_cache_path
 from pydantic import BaseModel, ValidationError
 
-from harness.store.files import is_locked, locked, remove_tree, write_atomically
+from harness.errors import Incomplete
+from harness.store.files import remove_tree, write_atomically
+from harness.store.inventory import Inventory
+from harness.store.locks import is_locked, locked
 
 Record = TypeVar("Record", bound=BaseModel)
+
+# The user chooses where the store is, and may keep files there. These names tell ours from theirs.
+TAG = ".compatrix-store"
+MARKER = ".compatrix"
+SCRATCH = re.compile(r"compatrix_[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
 class Store:
+    """The cache on disk. It deletes only what it has marked as its own."""
+
     root: Path
 
     @classmethod
     def default(cls) -> Self:
-        return cls(Path(os.environ.get("COMPATRIX_CACHE") or user_cache_path("compatrix")).resolve())
+        return cls.within(Path(os.environ.get("COMPATRIX_CACHE") or user_cache_path("compatrix")))
+
+    @classmethod
+    def within(cls, folder: Path) -> Self:
+        """An empty folder becomes the store. Beside other files, the store keeps to a subfolder."""
+        folder.mkdir(parents=True, exist_ok=True)
+        names = os.listdir(folder)
+        if names and TAG not in names:
+            return cls.within(folder / "compatrix-store")
+        if not names:
+            (folder / TAG).touch()
+        return cls(folder.resolve())
+
+    @property
+    def inventory(self) -> Inventory:
+        return Inventory(self.root)
+
+    def expose(self) -> None:
+        """Call before running anything that could write to the store. From then on, every use is checked."""
+        with self.lock("inventory"):
+            if not self.inventory.is_kept:
+                markers = self.root.glob(f"*/*{MARKER}")
+                self.inventory.begin(filter(None, (self.built(m.parent.name, m.stem) for m in markers)))
 
     def folder(self, name: str) -> Path:
         path = self.root / name
@@ -40,31 +72,42 @@ class Store:
         return locked(self.mutex(name))
 
     def marker(self, kind: str, key: str) -> Path:
-        """Says that a folder is whole. It holds the folder's size, and its time is that of the last use."""
-        return self.root / kind / f"{key}.done"
+        """Says that a folder is ours. It is empty until that is whole; then it has its size and last use."""
+        return self.root / kind / f"{key}{MARKER}"
+
+    def keys(self, kind: str) -> list[str]:
+        """Of the folders that were begun, whole or not."""
+        return [name.removesuffix(MARKER) for name in os.listdir(self.folder(kind)) if name.endswith(MARKER)]
 
     def built(self, kind: str, key: str) -> Path | None:
         path = self.root / kind / key
-        return path if self.marker(kind, key).exists() and path.exists() else None
+        with suppress(FileNotFoundError):
+            return path if self.marker(kind, key).stat().st_size and path.exists() else None
+        return None
 
     def build_once(self, kind: str, key: str, build: Callable[[Path], int | None]) -> Path:
-        """Build in place, as interpreters cannot be moved. The marker comes last: half a build is redone.
+        """Build in place, as interpreters cannot be moved. Half a build is redone, and so is a changed one.
 
         `build` returns the bytes that evicting the folder would free.
         """
-        if whole := self.built(kind, key):
-            return whole
-        path = self.folder(kind) / key
+        path, marker = self.root / kind / key, self.marker(kind, key)
+        if self.built(kind, key) and self.inventory.vouches_for(path):
+            return path
         with self.lock(f"{kind}-{key}"):
-            if not self.built(kind, key):
-                self.marker(kind, key).unlink(missing_ok=True)
-                shutil.rmtree(path, ignore_errors=True)
-                path.mkdir()
-                try:
-                    write_atomically(self.marker(kind, key), str(build(path) or 0))
-                except BaseException:
-                    shutil.rmtree(path, ignore_errors=True)
-                    raise
+            if self.built(kind, key) and self.inventory.vouches_for(path):
+                return path
+            if os.path.lexists(path) and not marker.exists():
+                raise Incomplete(f"{path} was not made by Compatrix", hint="Move it out of the store.")
+            write_atomically(marker, "")
+            remove_tree(path)
+            path.mkdir()
+            try:
+                size = build(path) or 0
+                self.inventory.enter(path)
+                write_atomically(marker, str(size))
+            except BaseException:
+                remove_tree(path)
+                raise
         return path
 
     def recall(self, kind: str, key: str, model: type[Record]) -> Record | None:
@@ -84,7 +127,8 @@ class Store:
         parent = self.folder("scratch")
         with ExitStack() as stack:
             with locked(parent, fcntl.LOCK_SH):
-                path = Path(tempfile.mkdtemp(dir=parent))
+                path = parent / f"compatrix_{secrets.token_hex(6)}"
+                path.mkdir(0o700)
                 stack.enter_context(locked(path))
             stack.callback(remove_tree, path)
             yield path
@@ -92,6 +136,8 @@ class Store:
     def sweep(self) -> None:
         parent = self.folder("scratch")
         with locked(parent):
-            abandoned = [path for path in parent.iterdir() if not is_locked(path)]
+            abandoned = [
+                path for path in parent.iterdir() if SCRATCH.fullmatch(path.name) and not is_locked(path)
+            ]
         for path in abandoned:
             remove_tree(path)

@@ -106,7 +106,7 @@ class Project:
         return subprocess.Popen(
             [*python, *map(str, arguments)],
             cwd=self.root,
-            env=os.environ | self.variables | variables,
+            env=os.environ | {"COMPATRIX_TRACEBACK": "1"} | self.variables | variables,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -115,7 +115,7 @@ class Project:
     def command(self, *arguments, **options):
         with self.start(*arguments, **options) as process:
             stdout, stderr = process.communicate()
-        assert 'Traceback (most recent call last):\n  File "' + str(REPOSITORY) not in stderr, stderr
+        assert f'File "{REPOSITORY}/harness/cli/app.py"' not in stderr, stderr
         return Run(process.returncode, stdout, stderr)
 
     def run(self, *arguments, profile="reported", sandbox="local", **options):

@@ -50,6 +50,8 @@ def main(site: str, packages: "list[str]", sources: "list[str]") -> None:
                 if not os.path.exists(bytecode):
                     py_compile.compile(path, bytecode, source, doraise=True)
                     os.chmod(bytecode, 0o444)
+                    # The store's inventory tells our bytecode from a script's by this date.
+                    os.utime(bytecode, (0, 0))
                 return bytecode
         return None
 
@@ -59,7 +61,7 @@ def main(site: str, packages: "list[str]", sources: "list[str]") -> None:
         source = sources.pop(random.randrange(len(sources)))
         target = cache_from_source(f"{site}/{source}")
         # Packages ship templates and Python 2 files that were never meant to compile.
-        with contextlib.suppress(py_compile.PyCompileError):
+        with contextlib.suppress(py_compile.PyCompileError, FileNotFoundError):
             if os.path.isfile(f"{site}/{source}") and not os.path.exists(target):
                 bytecode = compiled(source)
                 if bytecode:

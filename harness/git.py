@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from harness.errors import Incomplete
-from harness.replay.evidence import without_addresses
+from harness.scrub import without_addresses
 
 
 def git(folder: Path, *arguments: str | Path, **variables: str) -> str:
@@ -15,6 +15,7 @@ def git(folder: Path, *arguments: str | Path, **variables: str) -> str:
         env=os.environ | variables,
         capture_output=True,
         text=True,
+        errors="surrogateescape",
         check=False,
     )
     if done.returncode:
