@@ -1,13 +1,19 @@
 """The `results` branch: what scheduled runs have found, and the baseline of the next."""
 
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from harness.catalog.project import Project
+from harness.errors import Incomplete, InputError
 from harness.git import git
 from harness.publish import reports
+from harness.publish.markdown import write_table
+from harness.publish.ownership import is_ours
 from harness.results import files
-from harness.results.records import case_records
+from harness.results.records import case_records, with_records
 from harness.results.schema import Results
 
 BRANCH = "refs/heads/results"
@@ -19,40 +25,65 @@ AUTHOR = {
 
 
 def pull(project: Project, folder: Path) -> str:
-    """Fold the branch into the reports. The catalog says which cases there are."""
-    root, cells = project.matrix.origin.path.parent, []
-    if tip := _tip(root):
-        with tempfile.TemporaryDirectory() as scratch:
-            tree = Path(scratch, "tree")
-            index = {"GIT_INDEX_FILE": f"{scratch}/index"}
-            git(root, "read-tree", tip, **index)
-            top = Path(git(root, "rev-parse", "--show-toplevel"))
-            git(top, "checkout-index", "-a", f"--prefix={tree}/", **index)
-            cells = [cell for cell in files.load_published(tree).cells if cell.case in project.cases]
-    reports.merge_in(folder, [Results(cases=case_records(project), cells=cells)])
-    return f"Took {len(cells)} cells from the results branch." if tip else "There is no results branch yet."
+    """Fold the branch into the reports, with any of the catalog's cases that neither has."""
+    root = project.matrix.origin.path.parent
+    catalog = case_records(project, published := files.load_published(folder, logs=False))
+    with _checked_out(root, tip := _tip(root)) as (tree, _):
+        theirs = files.load_published(tree)
+    unknown = catalog.keys() - published.cases.keys() - theirs.cases.keys()
+    reports.merge_in(folder, [theirs, Results(cases={slug: catalog[slug] for slug in unknown})])
+    return (
+        f"Took {len(theirs.cells)} cells from the results branch."
+        if tip
+        else "There is no results branch yet."
+    )
 
 
 def push(project: Project, folder: Path) -> str:
-    """Commit the reports on top of the branch, leaving the checkout as it is."""
+    """Merge the reports into the branch, leaving them and the checkout as they are."""
     root = project.matrix.origin.path.parent
-    files.load(folder / files.RESULTS)
-    tip = _tip(root)
+    ours, tip = with_records(files.load_anywhere(folder / files.RESULTS)), _tip(root)
+    while commit := _commit(root, ours, tip):
+        try:
+            git(root, "push", "origin", f"{commit}:{BRANCH}")
+        except Incomplete:
+            # Another clone may have pushed meanwhile.
+            if tip == (tip := _tip(root)):
+                raise
+        else:
+            return "Pushed the results branch."
+    return "The results branch has these results already."
+
+
+def _commit(root: Path, ours: Results, tip: str | None) -> str | None:
+    """On top of the tip, whose other files stay. None if it would change nothing."""
+    with _checked_out(root, tip) as (tree, git_there):
+        if (tree / "README.md").exists() and not is_ours(tree / "README.md"):
+            raise InputError("the README.md of origin's results branch was not written by Compatrix")
+        write_table(files.merge_into(tree, [ours])[0], tree)
+        git_there("add", "--force", "--all")
+        merged = git_there("write-tree")
+    if tip and merged == git(root, "rev-parse", f"{tip}^{{tree}}"):
+        return None
+    return git(
+        root, "commit-tree", merged, *(["-p", tip] if tip else []), "-m", "Update the results", **AUTHOR
+    )
+
+
+@contextmanager
+def _checked_out(root: Path, tip: str | None) -> Iterator[tuple[Path, Callable[..., str]]]:
+    """The commit's files in a temporary folder, and a git that works on them."""
     with tempfile.TemporaryDirectory() as scratch:
+        (tree := Path(scratch, "results")).mkdir()
         place = {
             "GIT_DIR": git(root, "rev-parse", "--absolute-git-dir"),
             "GIT_INDEX_FILE": f"{scratch}/index",
         }
-        names = [name for name in (files.RESULTS, "README.md", "logs") if (folder / name).exists()]
-        git(folder, "--work-tree=.", "add", "--force", *names, **place)
-        tree = git(folder, "--work-tree=.", "write-tree", **place)
-    if tip and tree == git(root, "rev-parse", f"{tip}^{{tree}}"):
-        return "The results branch has these results already."
-    commit = git(
-        root, "commit-tree", tree, *(["-p", tip] if tip else []), "-m", "Update the results", **AUTHOR
-    )
-    git(root, "push", "origin", f"{commit}:{BRANCH}")
-    return "Pushed the results branch."
+        git_there = partial(git, tree, "--work-tree=.", **place)
+        if tip:
+            git_there("read-tree", tip)
+            git_there("checkout-index", "--all")
+        yield tree, git_there
 
 
 def _tip(root: Path) -> str | None:

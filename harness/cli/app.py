@@ -27,6 +27,7 @@ EXAMPLES: dict[Callable[..., None], str] = {
     matrix_commands.report: "results.json --out reports",
     ci_commands.plan: "--profile full",
     ci_commands.merge: "reports/shards",
+    ci_commands.retire: "my-case",
     ci_commands.diff: "old/results.json reports",
     ci_commands.branch: "pull",
     upkeep_commands.cache: "prune --disk-budget 5GB",

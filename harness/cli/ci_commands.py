@@ -1,6 +1,7 @@
 """The steps of a scheduled run, besides `run` itself."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,13 +15,23 @@ from harness.errors import InputError
 def plan(
     cases: Cases = None,
     profile: Annotated[str, Option(metavar="NAME", help="A profile from matrix.yaml.")] = "quick",
-    out: Annotated[Path, Option(metavar="FILE", help="For `run --plan`.")] = Path("plan.json"),
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="For `run --plan`; by default, plan.json.")
+    ] = None,
 ) -> None:
     """Freeze today's releases and past durations, so that all shards work from one plan."""
     from harness.catalog.project import Project
     from harness.matrix.selection import freeze
+    from harness.plan.frozen import FrozenPlan
+    from harness.publish.ownership import not_ours
     from harness.store.files import write_atomically
 
+    named, out = bool(out), out or Path("plan.json")
+    if not named and os.path.lexists(out):
+        try:
+            FrozenPlan.load(out)
+        except InputError:
+            raise not_ours(out) from None
     frozen = freeze(Project.find(), cases or (), profile, Machine().bench().index)
     write_atomically(out, frozen.model_dump_json())
     print(f"Wrote {out}")
@@ -43,6 +54,28 @@ def merge(
     folder = out or reports_folder()
     merge_in(folder, [files.load_anywhere(file) for file in found])
     print(f"Merged {len(found)} into {folder / files.RESULTS}")
+
+
+def retire(
+    cases: Annotated[list[str], Argument(metavar="CASE...", help="Their folders must be gone.")],
+    out: Out = None,
+) -> None:
+    """Take cases and their cells out of the table for good: no merge or pull brings them back."""
+    from harness.catalog.project import Project, reports_folder
+    from harness.catalog.yaml_file import nearest
+    from harness.publish.reports import merge_in
+    from harness.results import files
+    from harness.results.schema import Results
+
+    folder, catalog = out or reports_folder(), Project.find().cases
+    published = files.load(folder / files.RESULTS)
+    for slug in cases:
+        if slug in catalog:
+            raise InputError(f"the catalog still has {slug}", hint=f"Delete cases/{slug} first.")
+        if slug not in (*published.cases, *published.retired):
+            raise InputError(f"{folder} has no case {slug!r}", hint=nearest(slug, published.cases))
+    merge_in(folder, [Results(retired=cases)])
+    print(f"Retired {', '.join(cases)}, with {sum(cell.case in cases for cell in published.cells)} cells.")
 
 
 def diff(
@@ -76,7 +109,7 @@ def diff(
 def branch(
     action: Annotated[Literal["pull", "push"], Argument(metavar="pull|push")], out: Out = None
 ) -> None:
-    """Fold origin's `results` branch into the reports, or commit the reports to it."""
+    """Fold origin's `results` branch into the reports, or the reports into it."""
     from harness.automation.branch import pull, push
     from harness.catalog.project import Project, reports_folder
 

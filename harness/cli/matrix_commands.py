@@ -109,4 +109,4 @@ def check(
     runnable = [case for case in chosen if machine.device in case.about.devices]
     run = MatrixRun(Selection(project, runnable, CHECKED), machine.bench(project.matrix), folder=None)
     results = run.replay(terminal.progress).results if runnable else Results()
-    raise Exit(print_run.checked([case.slug for case in chosen], results, as_json))
+    raise Exit(print_run.checked(chosen, results, as_json))

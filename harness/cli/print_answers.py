@@ -106,4 +106,4 @@ def _as_of(cell: Result) -> str:
 
 
 def _print_json(answer: BaseModel) -> None:
-    print(json.dumps({"schema": SCHEMA} | answer.model_dump(mode="json", exclude={"cases"})))
+    print(json.dumps({"schema": SCHEMA} | answer.model_dump(mode="json", exclude={"cases", "retired"})))

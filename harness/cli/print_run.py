@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from rich.filesize import decimal
 
+from harness.catalog.folder import Case
 from harness.cli.status import exit_status
 from harness.environments.lock import Lock
 from harness.matrix.run import Finding, MatrixRun
@@ -13,7 +14,7 @@ from harness.plan.cell import Plan, Spec
 from harness.publish.terminal import messages, print_summary
 from harness.replay.preview import Preview
 from harness.results import wording
-from harness.results.checks import faults
+from harness.results.checks import faults, unfilled
 from harness.results.schema import SCHEMA, Results
 
 
@@ -41,10 +42,14 @@ def finished_run(run: MatrixRun, finding: Finding, as_json: bool) -> int:
     )
 
 
-def checked(slugs: list[str], results: Results, as_json: bool) -> int:
+def checked(cases: list[Case], results: Results, as_json: bool) -> int:
     """Returns the exit status."""
+    slugs = [case.slug for case in cases]
     cells = {slug: [cell for cell in results.cells if cell.case == slug] for slug in slugs}
     found = {slug: faults(results.cases[slug], own) for slug, own in cells.items() if own}
+    for case in cases:
+        if todos := unfilled(case.about):
+            found[case.slug] = todos + found.get(case.slug, [])
     unknown = [
         slug for slug, own in cells.items() if not own or not all(cell.verdict.is_real for cell in own)
     ]

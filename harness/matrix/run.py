@@ -49,12 +49,15 @@ class MatrixRun:
             return preview(self.plan.cells, self.bench.stored(engine.sandbox), self.bench.workers)
 
     def replay(self, progress: Progress) -> Finding:
-        planned, records = self.plan.cells, case_records(self.selection.project)
+        planned = self.plan.cells
         published = files.load_published(self.folder, logs=False) if self.folder else Results()
         # A shard writes to a folder of its own, and is still held against the table.
         baseline = Baseline(
             files.load_published(reports_folder(), logs=False) if self.selection.shard else published
         )
+        records = case_records(self.selection.project, baseline.published)
+        if retired := [case.slug for case in self.selection.cases if case.slug in baseline.published.retired]:
+            self.bench.say(f"Retired, so kept out of the table unless renamed: {', '.join(retired)}")
         if self.folder:
             reports.claim(self.folder)
         with self.bench.replayer(self.existing, self.ray) as engine:
@@ -66,7 +69,7 @@ class MatrixRun:
                     self._follow_up(rounds, Results(cases=records, cells=first or _real(published)))
             finally:
                 if self.folder:
-                    reports.update(self.folder, Results(cases=records, cells=list(rounds.ran.values())))
+                    reports.update(self.folder, own=Results(cases=records, cells=list(rounds.ran.values())))
         cells = sorted([*rounds.ran.values(), *rounds.unplanned], key=lambda result: result.key)
         surprises = [(result, why) for result in cells if (why := baseline.surprise(result))]
         return Finding(Results(cases=records, cells=cells), surprises, engine.stopped)
@@ -75,7 +78,8 @@ class MatrixRun:
         if planners := self.selection.follow_ups(self.bench.index, self.bench.device):
             from harness.matrix.follow_ups import FollowUps  # Slow to import, and most runs have none.
 
-            current = [c for c in known.cells if c.device == self.bench.device and not known.is_stale(c)]
+            built = [c for c in known.cells if c.device == self.bench.device and c.cutoff != "existing"]
+            current = [cell for cell in built if not known.is_stale(cell)]
             FollowUps(planners, known.cases, rounds).run(current)
 
 

@@ -8,6 +8,9 @@ from pydantic import BaseModel, ValidationError
 
 from harness.errors import InputError
 from harness.index.release import Release, Releases
+from harness.text_file import read_text
+
+MAX_BYTES = 500_000_000
 
 
 class FrozenPlan(BaseModel, frozen=True):
@@ -22,9 +25,7 @@ class FrozenPlan(BaseModel, frozen=True):
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            return cls.model_validate_json(path.read_bytes())
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
+            return cls.model_validate_json(read_text(path, limit=MAX_BYTES))
         except ValidationError as error:
             cause = error.errors()[0]["msg"]
             raise InputError(f"{path}: not a plan: {cause}", hint="`compatrix plan` writes one.") from None

@@ -8,12 +8,12 @@ from urllib.parse import quote
 import jinja2
 
 from harness.publish import grids
+from harness.publish.ownership import write_page
 from harness.publish.sections import sections
 from harness.results import wording
 from harness.results.files import log_path
 from harness.results.schema import Result, Results
 from harness.scrub import without_escapes
-from harness.store.files import write_atomically
 
 
 class Markup(str):
@@ -62,4 +62,4 @@ def write_table(results: Results, folder: Path) -> None:
     page = templates.get_template("table.md.jinja").render(
         results=results, sections=sections(results), grids=grids, wording=wording, **helpers
     )
-    write_atomically(folder / "README.md", re.sub(r"\n{3,}", "\n\n", page).strip() + "\n")
+    write_page(folder / "README.md", re.sub(r"\n{3,}", "\n\n", page).strip() + "\n")

@@ -5,31 +5,28 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from harness.errors import InputError
+from harness.publish.ownership import is_ours, not_ours, require_ours, write_page
 from harness.results import files
-from harness.results.merge import combine, merge
 from harness.results.records import with_records
 from harness.results.schema import Results
-from harness.store.files import DRAFT, digest, write_atomically
-from harness.store.locks import locked
+from harness.store.files import DRAFT, digest
 
-SIGNATURE = b"Written by Compatrix"
 # Holds the hash of all that the pages were rendered from.
 STAMP = "site/.inputs"
 
 
 def claim(folder: Path) -> None:
-    """Fail now, rather than after the run, or by writing over somebody's own pages."""
+    """Fail now, rather than after the run, or by writing over somebody's own files."""
     site = folder / "site"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=folder).close()
+        require_ours(folder / "README.md")
+        require_ours(folder / "junit.xml")
         # A run that was killed as it began the site leaves at most a draft there.
         begun = site.is_file() or set(site.glob("*")) - set(site.glob(DRAFT.format("*")))
-        readme = folder / "README.md"
-        for path, there, signed in (readme, readme.exists(), readme), (site, begun, site / "index.html"):
-            if there and not (signed.exists() and SIGNATURE in signed.read_bytes()):
-                hint = "Choose another folder with --out."
-                raise InputError(f"{path} was not written by Compatrix", hint=hint)
+        if begun and not is_ours(site / "index.html"):
+            raise not_ours(site)
     except OSError as error:
         raise InputError(f"cannot write reports to {folder}: {error.strerror}") from None
 
@@ -37,19 +34,23 @@ def claim(folder: Path) -> None:
 def rewrite(source: Path, folder: Path) -> None:
     results = with_records(files.load_anywhere(source))
     claim(folder)
-    files.save_logs(results, folder)
+    # The folder may have results of its own, whose logs are their evidence.
+    taken = {cell.key for cell in files.load_published(folder, logs=False).cells}
+    files.save_logs(Results(cells=[cell for cell in results.cells if cell.key not in taken]), folder)
     render(results, folder)
 
 
-def update(folder: Path, run: Results) -> None:
+def update(folder: Path, parts: Sequence[Results] = (), *, own: Results | None = None) -> None:
+    """Merge other runs, or this checkout's own, into the reports."""
+    from harness.store.locks import locked  # Unix only, which `report` is not.
+
     # Read under the lock: another run may have published meanwhile.
     with locked(folder):
-        for place in ("", "logs/*/", "site/"):
+        for place in ("", "logs/*/"):
             for draft in folder.glob(place + DRAFT.format("*")):
                 draft.unlink()
-        published = files.load_published(folder)
-        merged = merge(published, run)
-        inputs = digest(files.save(merged, folder, replacing=published), _code_stamp())
+        merged, text = files.merge_into(folder, parts, own)
+        inputs = digest(text, _code_stamp())
         outputs = (folder / STAMP, folder / "README.md", folder / "junit.xml")
         if not all(path.exists() for path in outputs) or (folder / STAMP).read_text() != inputs:
             render(merged, folder)
@@ -58,7 +59,7 @@ def update(folder: Path, run: Results) -> None:
 
 def merge_in(folder: Path, parts: Sequence[Results]) -> None:
     claim(folder)
-    update(folder, with_records(combine(parts, files.load_published(folder, logs=False))))
+    update(folder, list(map(with_records, parts)))
 
 
 def render(results: Results, folder: Path) -> None:
@@ -67,9 +68,10 @@ def render(results: Results, folder: Path) -> None:
     from harness.publish.markdown import write_table
     from harness.publish.site.build import write_site
 
+    claim(folder)
     (folder / STAMP).unlink(missing_ok=True)
     write_table(results, folder)
-    write_atomically(folder / "junit.xml", junit(results))
+    write_page(folder / "junit.xml", junit(results))
     write_site(results, folder / "site")
 
 

@@ -18,6 +18,8 @@ class Section:
     cells: list[Result]
     # Those with today's dependencies, which are shown apart.
     fresh: list[Result]
+    # Those of existing environments, where built ones give the answer.
+    aside: list[Result]
     stale: int
 
     @cached_property
@@ -40,8 +42,10 @@ def sections(results: Results) -> dict[str, list[Section]]:
     def section(slug: str, case: CaseRecord, device: Device) -> Section:
         current = [cell for cell in groups[slug, device] if not results.is_stale(cell)]
         current.sort(key=lambda cell: (tuple(map(Version, varied_versions(case, cell).values())), cell.key))
-        fresh = [cell for cell in current if is_fresh_install(case, cell)]
-        dated = [cell for cell in current if not is_fresh_install(case, cell)]
-        return Section(case, device, dated, fresh, stale=len(groups[slug, device]) - len(current))
+        counted = Conclusion(case, current)
+        fresh = [cell for cell in counted.cells if is_fresh_install(case, cell)]
+        dated = [cell for cell in counted.cells if not is_fresh_install(case, cell)]
+        aside = [cell for cell in current if cell.cutoff == "existing" and not counted.is_borrowed]
+        return Section(case, device, dated, fresh, aside, stale=len(groups[slug, device]) - len(current))
 
     return {slug: [section(slug, case, d) for d in case.devices] for slug, case in results.cases.items()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.catalog.case import REPRO
+from harness.errors import InputError
 from harness.plan.cell import Cell
 from harness.publish import reports, terminal
 from harness.questions.asker import Asker
@@ -14,6 +15,7 @@ from harness.questions.specs import spec_for
 from harness.results import files
 from harness.results.records import record_from_cells, variant_record
 from harness.results.schema import CaseRecord, Result, Results
+from harness.scrub import without_passwords
 from harness.workbench import Workbench
 
 
@@ -27,7 +29,10 @@ class Inquiry:
     def asker(self) -> Iterator[Asker]:
         if self.out:
             # Better to refuse a damaged file now than after the work.
-            files.load_published(self.out, logs=False)
+            published, name = files.load_published(self.out, logs=False), self.question.name
+            if name in published.retired or (name in published.cases and published.cases[name].source):
+                hint = "Rename the script, or write elsewhere with --out."
+                raise InputError(f"in {self.out}, {name} is the name of a catalog's case", hint=hint)
             reports.claim(self.out)
         if linked := self.question.script.linked:
             self.bench.say(
@@ -48,10 +53,13 @@ class Inquiry:
     def publish(self, cells: Sequence[Result]) -> None:
         if self.out:
             run = Results(cases={self.question.name: self._record(cells)}, cells=list(cells))
-            reports.update(self.out, run)
+            reports.update(self.out, own=run)
 
     def _record(self, cells: Sequence[Result]) -> CaseRecord:
         script = self.question.script
         variants = {REPRO: variant_record("failure", script.entry, script)}
-        known = {"title": script.entry, "symptoms": script.symptoms, "variants": variants}
+        symptoms = tuple(
+            s.model_copy(update={"message": without_passwords(s.message)}) for s in script.symptoms
+        )
+        known = {"title": script.entry, "symptoms": symptoms, "variants": variants}
         return record_from_cells(cells).model_copy(update=known)

@@ -25,7 +25,9 @@ class Repeats:
             result = _settled(first, result, first_alone=job.cell in self._ran_alone)
             self._ran_alone.add(job.cell)
         crowded = job.environment and job.cell not in self._ran_alone and _may_be_the_load(result)
-        if crowded or (result.verdict.is_real and not result.repeated and self.doubts(result)):
+        # A repeat that is in the cache may be older than what it contradicts.
+        unconfirmed = result.verdict.is_real and (result.cached or not result.repeated)
+        if crowded or (unconfirmed and self.doubts(result)):
             self.waiting[job.cell] = result
             return None
         return result

@@ -1,13 +1,33 @@
 """What a case must show before it joins the catalog."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
-from harness.catalog.case import REPRO
+from harness.catalog.case import REPRO, CaseFile
 from harness.catalog.matrix import Profile
+from harness.catalog.yaml_file import Key
 from harness.results.conclusions import Conclusion
 from harness.results.schema import CaseRecord, Result, Verdict
 
 CHECKED: Profile = {"reported": "all", "boundaries": "main", "newest": "main"}
+
+
+def unfilled(about: CaseFile) -> list[str]:
+    """The TODOs that `new` left. A real error may have the word somewhere in its message."""
+
+    def texts(value: object, key: Key) -> Iterator[tuple[Key, str]]:
+        if isinstance(value, str):
+            yield key, value
+        elif isinstance(value, dict | tuple):
+            for name, child in value.items() if isinstance(value, dict) else enumerate(value):
+                yield from texts(child, (*key, name))
+
+    found = (
+        about.origin.error(key, f"{'.'.join(p for p in key if isinstance(p, str))} still has its TODO")
+        for key, text in texts(about.model_dump(), ())
+        if (re.match if key[0] in ("symptoms", "clues") else re.search)(r"\bTODO\b", text)
+    )
+    return list(map(str, found))
 
 
 def faults(case: CaseRecord, cells: Sequence[Result]) -> list[str]:

@@ -64,9 +64,21 @@ class Turn:
 
 @dataclass(frozen=True)
 class Conclusion:
+    """What follows from a case's cells on one device."""
+
     case: CaseRecord
     # Of one device, and none of them stale.
-    cells: list[Result]
+    known: list[Result]
+
+    @cached_property
+    def is_borrowed(self) -> bool:
+        """Anything may be in an existing environment, so its cells count only where no built one has any."""
+        return {cell.cutoff for cell in self.known if cell.verdict.is_real} == {"existing"}
+
+    @cached_property
+    def cells(self) -> list[Result]:
+        """Those that count."""
+        return [cell for cell in self.known if (cell.cutoff == "existing") == self.is_borrowed]
 
     @cached_property
     def columns(self) -> list[Column]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,14 @@ from typing import Any
 from pydantic import ValidationError
 
 from harness.errors import InputError
+from harness.results.merge import merge
 from harness.results.schema import SCHEMA, CellKey, Result, Results
+from harness.results.surprises import Baseline
 from harness.store.files import digest, write_atomically
+from harness.text_file import decode, read_text
 
 RESULTS = "results.json"
+MAX_BYTES = 500_000_000
 
 
 def safe_name(name: str) -> str:
@@ -37,7 +42,7 @@ def load(path: Path) -> Results:
     """Reads what `save` wrote, and also a command's own JSON."""
     hint = "Nothing was changed. Restore the file, or write elsewhere with --out."
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(read_text(path, limit=MAX_BYTES))
         if document["schema"] != SCHEMA:
             raise InputError(f"{path}: schema {document['schema']} needs another release of Compatrix")
         for cell in document["cells"]:
@@ -45,14 +50,12 @@ def load(path: Path) -> Results:
                 if "environment" in side:
                     side["packages"] = document["environments"][side["environment"]]
         results = Results.model_validate(document)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}: not valid JSON: {error.msg}", hint=hint) from None
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}", hint=hint) from None
-    except (KeyError, TypeError, AttributeError, UnicodeError) as error:
+    except (KeyError, TypeError, AttributeError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: not a results file ({type(error).__name__}: {error})", hint=hint) from None
     return results
 
@@ -92,13 +95,21 @@ def save(results: Results, folder: Path, *, replacing: Results) -> str:
     return text
 
 
+def merge_into(folder: Path, parts: Sequence[Results], own: Results | None = None) -> tuple[Results, str]:
+    """Returns what the folder then holds, and its text."""
+    published = load_published(folder)
+    merged = Baseline(published).with_changes(merge([published, *parts], own))
+    return merged, save(merged, folder, replacing=published)
+
+
 def dumps(results: Results) -> str:
     environments: dict[str, dict[str, str]] = {}
     cell_lines = ",\n".join(json.dumps(_stored(result, environments)) for result in results.cells)
     cases = json.dumps(results.model_dump(mode="json", include={"cases"})["cases"], indent=1)
     package_lines = ",\n".join(f'"{name}": {json.dumps(environments[name])}' for name in sorted(environments))
+    retired = f'"retired": {json.dumps(results.retired)},\n' if results.retired else ""
     return (
-        f'{{"schema": {SCHEMA},\n"cases": {cases},\n"cells": [\n{cell_lines}\n],\n'
+        f'{{"schema": {SCHEMA},\n{retired}"cases": {cases},\n"cells": [\n{cell_lines}\n],\n'
         f'"environments": {{\n{package_lines}\n}}}}\n'
     )
 
@@ -114,12 +125,12 @@ def _with_log(result: Result, folder: Path) -> Result:
     path = folder / log_path(result)
     if result.log or not path.is_file():
         return result
-    return result.model_copy(update={"log": path.read_text(encoding="utf-8", errors="replace")})
+    return result.model_copy(update={"log": decode(path.read_bytes())})
 
 
 def _stored(result: Result, environments: dict[str, dict[str, str]]) -> dict[str, Any]:
     # Whether one run had a verdict in its cache is no fact about the cell, and would only make diffs.
-    cell = result.model_dump(mode="json", exclude={"log"})
+    cell = result.model_dump(mode="json", exclude={"log"} if result.marked else {"log", "marked"})
     cell["cached"] = False
     for side in filter(None, (cell, cell["writer"])):
         packages = side.pop("packages")

@@ -1,68 +1,66 @@
-"""Fold a run into the published results."""
+"""Fold sets of results into one. The newest of each thing wins, so order and repeats do not matter."""
 
-from collections.abc import Sequence
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 
-from harness.results.schema import Result, Results, Setup
-from harness.results.surprises import Baseline
+from harness.pythons import minor_of
+from harness.results.marks import Marks, unmarked
+from harness.results.schema import CaseRecord, Result, Results
 
-Side = TypeVar("Side", bound=Setup)
-
-
-def merge(old: Results, new: Results) -> Results:
-    """Update the cells that ran and keep the rest. Only a real verdict replaces a real verdict."""
-    attempted = {result.key[:-1] for result in new.cells}
-    # A cell that never ran has only a guess at its Python, so a later attempt replaces it on any.
-    cells = {r.key: r for r in old.cells if r.verdict.is_real or r.key[:-1] not in attempted}
-    accepted = {r.key: r for r in new.cells if r.verdict.is_real or r.key not in cells}
-
-    real = [result for result in accepted.values() if result.verdict.is_real]
-    succeeded = {result.lineage for result in real} - {None}
-    reported = {(result.case, result.variant, result.device) for result in real if result.reported}
-    for key, result in cells.items():
-        if result.lineage in succeeded:
-            result = _succeeded(result)
-        if (result.case, result.variant, result.device) in reported:
-            result = result.model_copy(update={"reported": False})
-        cells[key] = result
-
-    # The marks are those of the last run that learnt anything: one served from the cache leaves them be.
-    baseline = Baseline(old)
-    changes = {key: baseline.change(result) for key, result in accepted.items()}
-    if not any(changes.values()) and all(r.key in cells and cells[r.key].date == r.date for r in real):
-        changes = {key: result.change for key, result in cells.items()}
-    cells = {
-        key: result.model_copy(update={"change": changes.get(key)})
-        for key, result in (cells | accepted).items()
-    }
-    cases = old.cases | new.cases
-    return Results(cases=dict(sorted(cases.items())), cells=[cells[key] for key in sorted(cells)])
+NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-def combine(parts: Sequence[Results], published: Results) -> Results:
-    """Several runs as one, less what `published` has newer. Dates decide, never the order of the parts."""
+def merge(parts: Iterable[Results], own: Results | None = None) -> Results:
+    """Pure. `own` is a run of this checkout: its cases stand even against newer ones, and it wins ties."""
+    sources = [(with_dates(part), False) for part in parts] + ([(with_dates(own), True)] if own else [])
+    retired = {slug for part, _ in sources for slug in part.retired}
+    records, copies, marks = defaultdict(list), defaultdict(list), Marks()
+    for part, is_own in sources:
+        for slug in part.cases.keys() - retired:
+            records[slug].append((part.cases[slug], is_own))
+        for cell in (cell for cell in part.cells if cell.case not in retired):
+            copies[cell.key].append((unmarked(cell), is_own))
+            marks.hear(cell, part.cases.get(cell.case), is_own)
 
-    def rank(result: Result) -> tuple[object, ...]:
-        return (result.verdict.is_real, result.date, result.model_dump_json())
-
-    def age(part: Results) -> tuple[object, ...]:
-        return (sorted(cell.date for cell in part.cells)[-1:], part.model_dump_json(include={"cases"}))
-
-    newer = {cell.key: cell for cell in published.cells if cell.verdict.is_real}
-    cells = {cell.key: cell for cell in sorted((c for part in parts for c in part.cells), key=rank)}
-    kept = [cell for key, cell in sorted(cells.items()) if key not in newer or newer[key].date <= cell.date]
-    newest = {
-        c.lineage: c.key for c in sorted((*newer.values(), *kept), key=lambda c: (c.verdict.is_real, c.key))
-    }
-    cases = {slug: case for part in sorted(parts, key=age) for slug, case in part.cases.items()}
-    return Results(
-        cases=cases, cells=[c if not c.lineage or newest[c.lineage] == c.key else _succeeded(c) for c in kept]
-    )
+    cases = {slug: _newest_case(records[slug]) for slug in sorted(records)}
+    cells = {key: _newest_cell(copies[key], cases.get(key[0])) for key in sorted(copies)}
+    answered = {key[:-1] for key, cell in cells.items() if cell.verdict.is_real}
+    kept = [cell for key, cell in cells.items() if not (key[:-1] in answered and _is_placeholder(cell))]
+    return Results(cases=cases, cells=list(map(marks.applied, kept)), retired=sorted(retired))
 
 
-def _succeeded(result: Result) -> Result:
-    return _not_latest(result).model_copy(update={"writer": result.writer and _not_latest(result.writer)})
+def with_dates(results: Results) -> Results:
+    """A case with no date of its own, as in the first release's files, was current when the last cell ran."""
+    last_run = {"edited": max((cell.date for cell in results.cells), default=NEVER)}
+    cases = {slug: c if c.edited else c.model_copy(update=last_run) for slug, c in results.cases.items()}
+    return results.model_copy(update={"cases": cases})
 
 
-def _not_latest(setup: Side) -> Side:
-    return setup.model_copy(update={"latest": False})
+def _newest_case(records: Sequence[tuple[CaseRecord, bool]]) -> CaseRecord:
+    """One from a catalog beats one that was made up for a script of the same name."""
+    newest, _ = max(records, key=lambda r: (r[1], r[0].source is not None, r[0].edited, r[0].content))
+    known = [item for record, _ in records for item in record.former_scripts.items()]
+    known += [(v.scripts, record.edited or NEVER) for record, _ in records for v in record.variants.values()]
+    current = {variant.scripts for variant in newest.variants.values()}
+    former = {scripts: edited for scripts, edited in sorted(known) if scripts not in current}
+    return newest.model_copy(update={"former_scripts": former})
+
+
+def _newest_cell(copies: Sequence[tuple[Result, bool]], case: CaseRecord | None) -> Result:
+    """A real verdict comes first, then the newer script, and only then the later run."""
+
+    def rank(cell: Result, is_own: bool) -> tuple[object, ...]:
+        variant = case and case.variants.get(cell.variant)
+        is_current = bool(variant and variant.scripts == cell.scripts)
+        replaced = case.former_scripts.get(cell.scripts, NEVER) if case else NEVER
+        return (cell.verdict.is_real, is_current, replaced, cell.date, is_own, bool(cell.log))
+
+    best = max(rank(*copy) for copy in copies)
+    tied = [cell for cell, is_own in copies if rank(cell, is_own) == best]
+    return tied[0] if len(tied) == 1 else max(tied, key=Result.model_dump_json)
+
+
+def _is_placeholder(cell: Result) -> bool:
+    """It never got as far as an interpreter, so its Python is a guess: the cell may have run on another."""
+    return not cell.verdict.is_real and cell.python == minor_of(cell.python)

@@ -2,18 +2,40 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 
 from harness.catalog.case import REPRO, Kind
 from harness.catalog.folder import Case, names
+from harness.catalog.history import last_edit
 from harness.catalog.imports import imports_of
 from harness.catalog.matrix import Matrix
-from harness.catalog.project import Project
+from harness.catalog.project import Project, published_results
 from harness.catalog.script import Script
+from harness.errors import InputError
+from harness.results import files
+from harness.results.merge import with_dates
 from harness.results.schema import CaseRecord, Result, Results, VariantRecord
+from harness.scrub import without_passwords
+from harness.text_file import decode
 
 
-def case_records(project: Project) -> dict[str, CaseRecord]:
-    return {slug: case_record(case, project.matrix) for slug, case in project.cases.items()}
+def case_records(project: Project, published: Results) -> dict[str, CaseRecord]:
+    """A case keeps the date that it was published with, until it differs."""
+
+    @cache
+    def known(at_home: bool) -> dict[str, CaseRecord]:
+        with suppress(InputError):
+            return with_dates(files.load(published_results()) if at_home else published).cases
+        return {}
+
+    def dated(case: Case) -> CaseRecord:
+        record = case_record(case, project.matrix)
+        before = known(False).get(case.slug) or known(True).get(case.slug)
+        edited = before.edited if before and before.content == record.content else last_edit(case)
+        return record.model_copy(update={"edited": edited})
+
+    return {slug: dated(case) for slug, case in project.cases.items()}
 
 
 def case_record(case: Case, matrix: Matrix) -> CaseRecord:
@@ -36,7 +58,7 @@ def case_record(case: Case, matrix: Matrix) -> CaseRecord:
 
 
 def variant_record(kind: Kind, summary: str, script: Script) -> VariantRecord:
-    source = script.files.get(script.entry, b"").decode("utf-8-sig", errors="replace")
+    source = without_passwords(decode(script.files.get(script.entry, b"")))
     return VariantRecord(kind=kind, summary=summary, source=source, scripts=script.hash)
 
 

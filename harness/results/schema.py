@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal, Self
 
 from packaging.version import Version
-from pydantic import BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field
 
 from harness.catalog.case import Kind, Reported, Source
 from harness.catalog.fields import Device, ExactVersion
@@ -18,6 +18,7 @@ SCHEMA = 1
 
 Pins = tuple[tuple[str, Version], ...]
 CellKey = tuple[str, str, Pins, Pins, str, str, Version]
+Mark = Literal["reported", "latest", "writer"]
 
 _version = cache(Version)
 
@@ -49,7 +50,7 @@ class Outcome(BaseModel, frozen=True):
     error: Error | None = None
     note: str | None = None
     duration: float = 0
-    date: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    date: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
     sandbox: str = ""
     isolation: str = ""
     cpu: str = ""
@@ -60,6 +61,8 @@ class Outcome(BaseModel, frozen=True):
     # Did a second run, alone, give this verdict too?
     repeated: bool = False
     log: str = ""
+    # False if something beyond the cache's key may have had a part.
+    cacheable: bool = Field(True, exclude=True)
 
     def annotated(self, note: str) -> Self:
         return self.model_copy(update={"note": ", ".join(filter(None, [self.note, note]))})
@@ -120,6 +123,8 @@ class Result(Outcome, Setup, Subject, frozen=True):
     scripts: str = ""
     cached: bool = False
     change: Change | None = None
+    # When it was last known to be the reported or the newest cell: in a merge, the later word holds.
+    marked: dict[Mark, AwareDatetime] = Field(default_factory=dict)
 
     @property
     def has_new_verdict(self) -> bool:
@@ -172,6 +177,14 @@ class CaseRecord(BaseModel, frozen=True):
     varies: dict[str, tuple[str, ...]]
     devices: tuple[Device, ...]
     variants: dict[str, VariantRecord]
+    # When the case came to be as it is here. Of two records, the later is the newer.
+    edited: AwareDatetime | None = None
+    # The hashes that its scripts once had, each with the last edit that is known to have had it.
+    former_scripts: dict[str, AwareDatetime] = Field(default_factory=dict)
+
+    @property
+    def content(self) -> str:
+        return self.model_dump_json(exclude={"edited", "former_scripts"})
 
     @property
     def traceback_names(self) -> set[str]:
@@ -182,6 +195,8 @@ class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=
     version: Literal[1] = Field(1, alias="schema")
     cases: dict[str, CaseRecord] = Field(default_factory=dict)
     cells: list[Result] = Field(default_factory=list)
+    # Cases that no merge brings back.
+    retired: list[str] = Field(default_factory=list)
 
     def is_stale(self, result: Result) -> bool:
         """Has its script changed since, or left the catalog?"""

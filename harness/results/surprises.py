@@ -42,6 +42,23 @@ class Baseline:
         changed = result.verdict.is_real and (moved or before.verdict != result.verdict)
         return Change(verdict=before.verdict, moved=moved) if changed else None
 
+    def with_changes(self, merged: Results) -> Results:
+        """Note how each cell differs from what was published. If nothing was learnt, the old notes stay."""
+        before = {cell.key: cell for cell in self.published.cells}
+        pairs = [(cell, before.get(cell.key)) for cell in merged.cells]
+        changes = [None if old and _same_run(old, cell) else self.change(cell) for cell, old in pairs]
+        if not any(changes) and all(old and _same_run(old, c) for c, old in pairs if c.verdict.is_real):
+            changes = [old.change if old else None for _, old in pairs]
+        cells = [
+            c.model_copy(update={"change": new}) if new else c
+            for c, new in zip(merged.cells, changes, strict=True)
+        ]
+        return merged.model_copy(update={"cells": cells})
+
+
+def _same_run(one: Result, other: Result) -> bool:
+    return (one.date, one.verdict, one.packages) == (other.date, other.verdict, other.packages)
+
 
 def surprise(result: Result, before: Verdict | None) -> str | None:
     if not result.verdict.is_real:

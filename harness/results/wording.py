@@ -60,7 +60,18 @@ def error(result: Result, symptoms: tuple[Symptom, ...] = ()) -> str:
     return f"{line} ({result.note})" if result.note else line
 
 
+def hardware(cell: Result) -> str:
+    return ", ".join(filter(None, [cell.gpu, cell.cuda and f"CUDA {cell.cuda}"]))
+
+
 def answer(conclusion: Conclusion) -> str:
+    if not (conclusion.is_borrowed and conclusion.columns):
+        return _answer(conclusion)
+    gpus = "; ".join(sorted({hardware(cell) for cell in conclusion.cells if cell.gpu}))
+    return f"{_answer(conclusion)} (in an existing environment{f', on {gpus}' if gpus else ''})"
+
+
+def _answer(conclusion: Conclusion) -> str:
     """Speaks only of what ran: an untested release may lie between any two that did."""
     failing, passing = conclusion.failing, conclusion.passing
     if not conclusion.columns:

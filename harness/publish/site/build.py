@@ -1,8 +1,8 @@
 """Render the pages, and write them."""
 
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -11,28 +11,34 @@ from packaging.version import Version
 
 from harness.catalog.case import REPRO
 from harness.publish import grids
+from harness.publish.ownership import is_ours, write_page
 from harness.publish.sections import sections
 from harness.publish.site import code, search_data, strips
 from harness.results import files, wording
 from harness.results.schema import Results
-from harness.store.files import write_atomically
+from harness.store.files import DRAFT, write_atomically
 
 HERE = Path(__file__).parent
-# Only these are cleared, so that a CNAME file, say, survives.
-OUR_FOLDERS = ("cases", "cells", "libraries", "static")
+# Their pages come and go with the results.
+LISTS = ("cases", "cells", "libraries")
 
 
 def write_site(results: Results, folder: Path) -> None:
-    pages = dict(_pages(results))
-    # First, since it marks the folder as ours even if the rest is interrupted.
-    write_atomically(folder / "index.html", pages.pop("index.html"))
-    for name in OUR_FOLDERS:
-        shutil.rmtree(folder / name, ignore_errors=True)
-    shutil.copytree(HERE / "static", folder / "static", copy_function=shutil.copyfile)
-    for parent in {Path(name).parent for name in pages}:
-        (folder / parent).mkdir(parents=True, exist_ok=True)
-    for name, text in pages.items():
-        (folder / name).write_text(text, encoding="utf-8")
+    """Whatever else is in the folder stays."""
+    pages = {folder / name: text for name, text in _pages(results)}
+    # The front page comes first, since it marks the folder as ours even if the rest is interrupted.
+    for path, text in pages.items():
+        write_page(path, text)
+    write_atomically(folder / files.RESULTS, files.dumps(results))
+    for source in (HERE / "static").iterdir():
+        write_atomically(folder / "static" / source.name, source.read_text(encoding="utf-8"))
+    for path in [path for name in LISTS for path in (folder / name).rglob("*.html")]:
+        if path not in pages and is_ours(path):
+            path.unlink()
+            with suppress(OSError):
+                path.parent.rmdir()
+    for draft in list(folder.rglob(DRAFT.format("*"))):
+        draft.unlink(missing_ok=True)
 
 
 def _pages(results: Results) -> Iterator[tuple[str, str]]:
@@ -74,7 +80,6 @@ def _pages(results: Results) -> Iterator[tuple[str, str]]:
             yield page(
                 f"cells/{files.cell_name(cell)}.html", "cell.html", case=results.cases[cell.case], cell=cell
             )
-    yield files.RESULTS, files.dumps(results)
 
 
 Strip = dict[str, strips.Standing]

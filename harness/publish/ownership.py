@@ -1,0 +1,39 @@
+"""Tell the pages that Compatrix wrote, in any release, from a user's files of the same name."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from harness.errors import InputError
+from harness.store.files import write_atomically
+from harness.text_file import decode
+
+# How each kind of page begins, white space aside: git may have changed the line endings.
+OPENINGS = {
+    ".md": "# Compatibility table Written by Compatrix",
+    ".xml": '<testsuites name="compatrix"',
+    ".html": "<!doctype html> <!-- Written by Compatrix",
+}
+
+
+def is_ours(page: Path) -> bool:
+    with suppress(OSError), page.open("rb") as file:
+        return " ".join(decode(file.read(200)).split()).startswith(OPENINGS[page.suffix])
+    return False
+
+
+def require_ours(page: Path) -> None:
+    if os.path.lexists(page) and not is_ours(page):
+        raise not_ours(page)
+
+
+def not_ours(path: Path) -> InputError:
+    return InputError(f"{path} was not written by Compatrix", hint="Move it, or write elsewhere with --out.")
+
+
+def write_page(page: Path, text: str) -> None:
+    with suppress(OSError):
+        if page.read_bytes() == text.encode():
+            return
+    require_ours(page)
+    write_atomically(page, text)
