@@ -1,13 +1,12 @@
 """case.yaml: one documented failure."""
 
-from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import Field, GetJsonSchemaHandler, model_validator
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema
 
-from harness.catalog.fields import Device, ExactVersion, Name, Need, PythonMinor, Text
+from harness.catalog.fields import Day, Device, ExactVersion, Name, Need, PythonMinor, Text
 from harness.catalog.symptom import Symptom
 from harness.catalog.yaml_file import Document, Section
 
@@ -27,7 +26,7 @@ class Source(Section):
 class Reported(Section):
     python: PythonMinor
     pins: dict[Name, ExactVersion] = Field(default_factory=dict)
-    as_of: date | None = None
+    as_of: Day | None = None
     # The versions that the report itself gives; the others are inferred from its era.
     stated: tuple[Name, ...] = ()
 

@@ -1,6 +1,7 @@
 """Field types that case.yaml and matrix.yaml share. Each checks its text and normalises it."""
 
 import re
+from datetime import date
 from functools import cache
 from typing import Annotated, Literal
 
@@ -42,6 +43,12 @@ def requirement(text: str) -> str:
     return str(parsed)
 
 
+def cutoff_day(day: date) -> date:
+    if not 2000 <= day.year < 3000:
+        raise ValueError(f"{day} is not a date such as 2023-07-10")
+    return day
+
+
 def size(text: str | int) -> int:
     """In bytes. A bare number is refused, as 20 could mean bytes or gigabytes."""
     if isinstance(text, int):
@@ -62,4 +69,5 @@ Text = Annotated[str, Field(min_length=1), TEXT_OR_NUMBER]
 ExactVersion = Annotated[str, AfterValidator(exact_version), TEXT_OR_NUMBER]
 PythonMinor = Annotated[str, AfterValidator(python_minor), TEXT_OR_NUMBER]
 Size = Annotated[int, BeforeValidator(size), WithJsonSchema({"type": "string", "examples": ["20 GB"]})]
+Day = Annotated[date, AfterValidator(cutoff_day)]
 Need = Annotated[str, AfterValidator(requirement)]

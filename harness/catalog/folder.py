@@ -9,8 +9,10 @@ from packaging.requirements import Requirement
 from harness.catalog.case import CaseFile, Kind, Variant
 from harness.catalog.fields import python_minor
 from harness.catalog.script import Script
+from harness.catalog.tree import is_executable
 from harness.catalog.yaml_file import Key, nearest
 from harness.errors import InputError
+from harness.text_file import as_python_reads
 
 SHARED = "_shared"
 MAX_FOLDER_BYTES = 50_000_000
@@ -71,9 +73,21 @@ def load_case(folder: Path) -> Case:
     if about.writer:
         helpers |= take(beside, about.writer.script, ("writer", "script"), folder.name)
 
+    executables = frozenset(name for name in beside if is_executable(folder / name))
+
     def script(name: str, own: dict[str, bytes]) -> Script:
         writer = f"{about.writer.script}.py" if about.writer else None
-        return Script(f"{name}.py", helpers | own, about.symptoms, about.timeout, writer, about.compiler)
+        files = helpers | own
+        return Script(
+            f"{name}.py",
+            files,
+            about.symptoms,
+            about.timeout,
+            writer,
+            about.compiler,
+            executables=executables.intersection(files),
+            self_contained=True,
+        )
 
     loaded = (CaseVariant(name, kind, v, script(name, own)) for name, (kind, v, own) in declared.items())
     return Case(folder.name, about, tuple(loaded))
@@ -93,7 +107,7 @@ def _read_files(folder: Path) -> dict[str, bytes]:
             raise InputError(f"{path}: a link may not lead out of the catalog")
     if sum(path.stat().st_size for path in paths.values()) > MAX_FOLDER_BYTES:
         raise InputError(f"{folder}: holds more than {MAX_FOLDER_BYTES:,} bytes")
-    return {name: path.read_bytes() for name, path in paths.items()}
+    return {name: as_python_reads(name, path.read_bytes()) for name, path in paths.items()}
 
 
 def _check_libraries(about: CaseFile) -> None:

@@ -23,8 +23,12 @@ class Script:
     arguments: tuple[str, ...] = ()
     variables: dict[str, str] = field(default_factory=dict)
     network: bool = False
-    # Too large to copy, and so shown read-only.
-    linked: dict[str, Path] = field(default_factory=dict)
+    # Files and folders that are too large to hold, smallest first.
+    large: dict[str, Path] = field(default_factory=dict)
+    # Of the files.
+    executables: frozenset[str] = frozenset()
+    # A catalog's case is written to read nothing but its own files.
+    self_contained: bool = False
 
     @cached_property
     def hash(self) -> str:
@@ -35,6 +39,14 @@ class Script:
     @property
     def identity(self) -> str | None:
         """All that can change the verdict, or None if the script can read something that we cannot hash."""
-        if self.network or self.linked:
+        if self.network or self.large:
             return None
-        return digest(self.hash, self.timeout, self.compiler, self.test, self.arguments, self.variables)
+        return digest(
+            self.hash,
+            self.timeout,
+            self.compiler,
+            self.test,
+            self.arguments,
+            self.variables,
+            sorted(self.executables),
+        )

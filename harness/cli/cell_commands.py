@@ -73,7 +73,12 @@ def new(
         bench = machine.bench()
         question = setting.question(script, None, bench)
         new_case.check_fit(question.script)
-        new_case.start_from(folder, *Inquiry(question, bench).settled())
+        copied = new_case.start_from(folder, *Inquiry(question, bench).settled())
+        print(
+            f"Copied {script} as repro.py"
+            + (", with what it imports or names:" if copied else ", and nothing else.")
+        )
+        print("".join(f"  {name}\n" for name in copied), end="")
     else:
         new_case.start_blank(folder)
     print(f"Wrote {folder}. Fill in each TODO in case.yaml, add a fix, then: compatrix run {name}")

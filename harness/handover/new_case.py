@@ -1,7 +1,9 @@
 """`new`: start a case, with what a run of its script showed already filled in."""
 
+import os
+import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import date
 from math import ceil
 from pathlib import Path
@@ -10,8 +12,8 @@ import yaml
 from packaging.requirements import Requirement
 
 from harness.catalog.case import REPRO
-from harness.catalog.folder import check_slug
-from harness.catalog.imports import imports_of
+from harness.catalog.folder import MAX_FOLDER_BYTES, check_slug
+from harness.catalog.imports import imports_of, strings_in
 from harness.catalog.project import nearest_project
 from harness.catalog.script import Script
 from harness.catalog.symptom import Symptom
@@ -31,13 +33,15 @@ profiles:
 """
 FIXES = "# fixes:\n#   script_name: What it changes, in one line.\n"
 # Paths, addresses and long numbers would not recur.
-VOLATILE = re.compile(r"\S*/\S*|0x[0-9a-f]+|\d{4,}|<(?:work|home|environment|python)>|…")
+VOLATILE = re.compile(
+    r"\S*/\S*|0x[0-9a-f]+|\d{4,}|<(?:work|home|environment|python|address|secret|user|store)>|…"
+)
 
 
 def case_folder(slug: str) -> Path:
     folder = (nearest_project() or Path.cwd()) / "cases" / slug
     check_slug(slug)
-    if folder.exists():
+    if os.path.lexists(folder):
         raise InputError(f"{folder} exists already")
     return folder
 
@@ -55,7 +59,8 @@ def start_blank(folder: Path) -> None:
     _write(folder, "TODO", about, {f"{REPRO}.py": BLANK_SCRIPT})
 
 
-def start_from(folder: Path, cell: Cell, result: Result) -> None:
+def start_from(folder: Path, cell: Cell, result: Result) -> list[str]:
+    """Returns the files that it copied besides the script."""
     script = cell.script
     if not result.error or result.verdict not in (Verdict.FAILED, Verdict.REPRODUCED, Verdict.UNBUILDABLE):
         raise InputError(f"the script must fail to become a case, but its verdict is {result.verdict}")
@@ -80,15 +85,35 @@ def start_from(folder: Path, cell: Cell, result: Result) -> None:
     }
     if cell.device != "cpu":
         about["devices"] = [cell.device]
-    sources = imports_of(script.entry, script.files).sources
     if result.writer and script.writer_entry:
         about["writer"] = {"script": Path(script.writer_entry).stem, "pins": result.writer.pins}
-        sources += imports_of(script.writer_entry, script.files).sources
-    # Data files come along if the code names them.
-    code = b"".join(script.files[name] for name in sources)
-    named = [name for name in script.files if not name.endswith("/") and Path(name).name.encode() in code]
-    files = {name: script.files[name] for name in (*sources, *named) if name != script.entry}
-    _write(folder, title, about, files | {f"{REPRO}.py": script.files[script.entry]})
+    files = needed_files(script)
+    if taken := files.keys() & {f"{REPRO}.py", "case.yaml"}:
+        raise InputError(f"the script needs a {min(taken)}, but a case has its own", hint="Rename that file.")
+    _write(folder, title, about, files | {f"{REPRO}.py": script.files[script.entry]}, script.executables)
+    return sorted(files)
+
+
+def needed_files(script: Script) -> dict[str, bytes]:
+    """The modules that it imports, and the files whose relative path is a whole string in that code.
+
+    A case is made to be published, so nothing comes along on a guess.
+    """
+    entries = filter(None, (script.entry, script.writer_entry))
+    sources = {source for entry in entries for source in imports_of(entry, script.files).sources}
+    named = {posixpath.normpath(text) for source in sources for text in strings_in(script.files[source])}
+    files = {name: script.files[name] for name in (sources | named) - {script.entry} if name in script.files}
+    for name in named - files.keys():
+        top, *rest = name.split("/")
+        if (
+            top in script.large
+            and os.path.isfile(path := script.large[top].joinpath(*rest))
+            and "/." not in name
+        ):
+            if path.stat().st_size > MAX_FOLDER_BYTES:
+                raise InputError(f"{path}: a case may hold {MAX_FOLDER_BYTES:,} bytes at most")
+            files[name] = path.read_bytes()
+    return files
 
 
 def _symptom(line: str, kind: str) -> Symptom:
@@ -98,10 +123,16 @@ def _symptom(line: str, kind: str) -> Symptom:
     return Symptom(type=kind, message=max(VOLATILE.split(message), key=len).strip(" (:"))
 
 
-def _write(folder: Path, title: str, about: Mapping[str, object], files: dict[str, bytes]) -> None:
+def _write(
+    folder: Path,
+    title: str,
+    about: Mapping[str, object],
+    files: dict[str, bytes],
+    executables: Container[str] = (),
+) -> None:
     head = {"title": title, "source": {"site": "TODO", "subject": "TODO"}, "cause": "TODO, in two sentences."}
     text = yaml.safe_dump({**head, **about}, sort_keys=False, allow_unicode=True, width=110) + FIXES
-    write_files(folder, files | {"case.yaml": text.encode()})
+    write_files(folder, files | {"case.yaml": text.encode()}, executables)
     matrix = folder.parent.parent / "matrix.yaml"
-    if not matrix.exists():
+    if not os.path.lexists(matrix):
         matrix.write_text(BLANK_MATRIX)

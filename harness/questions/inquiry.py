@@ -12,6 +12,7 @@ from harness.publish import reports, terminal
 from harness.questions.asker import Asker
 from harness.questions.question import Question
 from harness.questions.specs import spec_for
+from harness.replay.large_files import a_few
 from harness.results import files
 from harness.results.records import record_from_cells, variant_record
 from harness.results.schema import CaseRecord, Result, Results
@@ -34,13 +35,18 @@ class Inquiry:
                 hint = "Rename the script, or write elsewhere with --out."
                 raise InputError(f"in {self.out}, {name} is the name of a catalog's case", hint=hint)
             reports.claim(self.out)
-        if linked := self.question.script.linked:
-            self.bench.say(
-                f"Too large to copy, so read-only, and verdicts are not cached: {', '.join(linked)}"
-            )
         index, request, python = self.bench.index, self.question.writer, self.question.request.python
         writer = spec_for(request, index, preferred_python=python) if request else None
         with self.bench.engine() as engine, terminal.progress(None) as show:
+            if large := list(self.question.script.large):
+                how = (
+                    "all is copied for each run"
+                    if engine.sandbox.isolation == "none"
+                    else "the largest are read-only"
+                )
+                self.bench.say(
+                    f"The script's folder is large, so verdicts are not cached ({how}): {a_few(large)}"
+                )
             yield Asker(self.question, index, engine, self.bench.device, show, writer)
 
     def settled(self) -> tuple[Cell, Result]:

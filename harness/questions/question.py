@@ -9,13 +9,14 @@ from typing import Literal
 
 from packaging.specifiers import SpecifierSet
 
-from harness.catalog.fields import python_minor
+from harness.catalog.fields import cutoff_day, python_minor
 from harness.catalog.script import Script
 from harness.catalog.symptom import Symptom
 from harness.errors import InputError
 from harness.pythons import PYTHONS, accepted_by, minor_of
 from harness.questions.requirements import Wish, from_file, from_script, overriding, wish
 from harness.questions.snapshot import MAX_BYTES, snapshot
+from harness.text_file import as_python_reads
 
 When = date | Literal["today"] | None
 
@@ -60,8 +61,8 @@ def read_question(
     folder = Path.cwd() if test and path.resolve().is_relative_to(Path.cwd()) else path.resolve().parent
     entry = path.resolve().relative_to(folder).as_posix()
     beside = snapshot(folder, store)
-    if entry.partition("/")[0] not in beside.linked or "/" not in entry:
-        beside.linked.pop(entry, None)
+    if entry.partition("/")[0] not in beside.large or "/" not in entry:
+        beside.large.pop(entry, None)
         beside.files[entry] = source
 
     inline, accepted = from_script(path, source)
@@ -81,10 +82,13 @@ def read_question(
         elsewhere = writer.resolve().parent != folder
         writer_entry = f"writer_{writer.name}" if elsewhere and writer.name in beside.files else writer.name
         if elsewhere:
-            others = snapshot(writer.resolve().parent, store).files.items()
-            beside.files = {
-                n: data for n, data in others if n.split("/")[0] not in beside.linked
-            } | beside.files
+            others = snapshot(writer.resolve().parent, store)
+            added = {
+                n for n in others.files.keys() - beside.files.keys() if n.split("/")[0] not in beside.large
+            }
+            beside.files |= {name: others.files[name] for name in added}
+            beside.executables |= others.executables & added
+        beside.large.pop(writer_entry, None)
         beside.files[writer_entry] = writer_source
     elif writer_requirements:
         raise InputError("--writer-with needs --writer")
@@ -99,7 +103,8 @@ def read_question(
         arguments=tuple(arguments),
         variables=dict(map(_variable, variables)),
         network=network,
-        linked=beside.linked,
+        large=beside.large,
+        executables=frozenset(beside.executables),
     )
     return Question(path.stem, script, request, writer_request)
 
@@ -117,7 +122,9 @@ def _source(path: Path) -> bytes:
             raise InputError(f"{path}: larger than {MAX_BYTES:,} bytes")
         if path.suffix == ".ipynb":
             raise InputError(f"{path}: a notebook is not a script", hint="Export it as a .py file first.")
-        return path.read_bytes()
+        if not path.is_file():
+            raise InputError(f"{path}: not a file")
+        return as_python_reads(".py", path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
 
@@ -132,7 +139,7 @@ def _when(text: str | None) -> When:
     if text is None:
         return None
     try:
-        return "today" if text.lower() == "today" else date.fromisoformat(text)
+        return "today" if text.strip().lower() == "today" else cutoff_day(date.fromisoformat(text.strip()))
     except ValueError:
         raise InputError(f"--as-of: {text!r} is not `today` or a date such as 2023-01-31") from None
 

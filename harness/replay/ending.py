@@ -34,6 +34,8 @@ class Ending(BaseModel, frozen=True):
     uncompiled: list[str] = []
     # Of the modules that the script names, those that it had imported when it raised.
     imported: list[str] = []
+    # False if it may have read something that it was not given.
+    self_contained: bool = True
 
     @property
     def errors(self) -> list[Error]:

@@ -131,7 +131,8 @@ class Engine:
             yield from ((job, self._refused(job, error)) for job in waiting)
 
     def _remember(self, job: Job, result: Result) -> None:
-        if not result.cached and result.verdict.is_real and (key := job.cache_key(self._machine)):
+        worth_keeping = result.cacheable and not result.cached and result.verdict.is_real
+        if worth_keeping and (key := job.cache_key(self._machine)):
             self.store.remember("verdicts", key, result.outcome)
 
     def _known(self, job: Job) -> Result | None:

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from harness.environments.base import Environment
 from harness.replay.runner import INSIDE
 from harness.results.schema import Error, Outcome
+from harness.sandboxes.base import SHARE_THE_HOST
 from harness.scrub import without_escapes, without_passwords
 
 MAX_MESSAGE = 2_000
@@ -75,7 +76,7 @@ class Censor:
             names = {account.pw_name} - {"root", *(name for e in environments for name in e.packages)}
         yield from ((_path(home), "~") for home in homes if home.name)
         # A script with a file system of its own cannot look the name up, so there it is only ever in a path.
-        sees_the_host = outcome.isolation in ("landlock", "none")
+        sees_the_host = outcome.isolation in SHARE_THE_HOST
         for name in names:
             yield _word(name) if sees_the_host else rf"(?<=/){re.escape(name)}(?=/)", "<user>"
 

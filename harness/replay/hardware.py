@@ -4,12 +4,15 @@ import os
 import platform
 import re
 import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
+
+from harness.sandboxes.base import Gpu
 
 
 @cache
@@ -23,17 +26,6 @@ def available_memory() -> int:
     return int(kilobytes) * 1024
 
 
-@dataclass(frozen=True)
-class Gpu:
-    # What CUDA and Docker know it by.
-    address: str
-    model: str
-    driver: str
-
-    def __str__(self) -> str:
-        return f"{self.model}, driver {self.driver}"
-
-
 def find_gpus() -> list[Gpu]:
     """Those that the caller was given, as by a scheduler."""
     query = ["nvidia-smi", "--query-gpu=index,uuid,name,driver_version", "--format=csv,noheader"]
@@ -42,7 +34,9 @@ def find_gpus() -> list[Gpu]:
     except (OSError, subprocess.SubprocessError):
         return []
     rows = (line.split(", ") for line in listing.splitlines())
-    present = {row[0]: Gpu(*row[1:]) for row in rows if len(row) == 4}
+    present = {row[0]: Gpu(row[1], row[2], row[3], index=row[0]) for row in rows if len(row) == 4}
+    if present:
+        _make_memory_device()
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
     if visible is None or not present:
         return list(present.values())
@@ -51,8 +45,17 @@ def find_gpus() -> list[Gpu]:
         # A slice of a GPU is not in the listing.
         first = next(iter(present.values()))
         chosen += [Gpu(name, first.model, first.driver)] if name.startswith("MIG-") else []
-        chosen += [gpu for index, gpu in present.items() if index == name or gpu.address.startswith(name)]
+        chosen += [gpu for index, gpu in present.items() if index == name or gpu.uuid.startswith(name)]
     return chosen
+
+
+def _make_memory_device() -> None:
+    """The driver makes it when CUDA is first used, with a privilege that no sandbox has."""
+    start_cuda = [sys.executable, "-I", "-c", "import ctypes; ctypes.CDLL('libcuda.so.1').cuInit(0)"]
+    for command in (["nvidia-modprobe", "-u", "-c=0"], start_cuda):
+        with suppress(OSError, subprocess.SubprocessError):
+            if not os.path.exists("/dev/nvidia-uvm"):
+                subprocess.run(command, capture_output=True, timeout=60, check=False)
 
 
 class GpuPool:

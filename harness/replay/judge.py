@@ -9,13 +9,17 @@ from harness.environments.base import Environment
 from harness.plan.cell import Cell
 from harness.replay.ending import Ending
 from harness.replay.hardware import Allowance
+from harness.replay.large_files import a_few
 from harness.replay.runner import INSIDE, Runner
 from harness.results.schema import Error, Outcome, Verdict
+from harness.sandboxes.base import SHARE_THE_HOST
+from harness.sandboxes.landlock import denied_only_here
 
 CHECK_SECONDS = 300
 # The module of each, and its packages.
 FRAMEWORKS = {"torch": {"torch"}, "tensorflow": {"tensorflow", "tensorflow-gpu", "tensorflow-cpu"}}
 IN_WRITER = "in the writer"
+LANDLOCK = "Landlock denies this path; a script may write to $TMPDIR"
 NO_NETWORK = "a script has no network unless it is given --network"
 
 
@@ -48,24 +52,29 @@ class Judge:
     ) -> Outcome:
         on_cpu = replace(allowance, gpu=None)
         with self.runner.workspace(script) as workspace:
+            endings = []
             if writer and script.writer_entry:
-                written = workspace.run_writer(writer, script.writer_entry, allowance)
-                # Whatever stops the writer, the reader has not met the bug.
-                if written.errors:
-                    failure = self._failure(written, writer, script, script.writer_entry, on_cpu)
-                    return failure.annotated(IN_WRITER)
-            ending = workspace.run_script(environment, allowance)
-        if not ending.errors:
-            return _outcome(Verdict.PASSED, ending, None)
-        if ending.may_be_the_compiling and not compiled:
+                endings.append(workspace.run_writer(writer, script.writer_entry, allowance))
+            if not (endings and endings[0].errors):
+                endings.append(workspace.run_script(environment, allowance))
+        ending = endings[-1]
+        if writer and script.writer_entry and len(endings) == 1:
+            # Whatever stops the writer, the reader has not met the bug.
+            outcome = self._failure(ending, writer, script, script.writer_entry, on_cpu).annotated(IN_WRITER)
+        elif not ending.errors:
+            outcome = _outcome(Verdict.PASSED, ending, None)
+        elif ending.may_be_the_compiling and not compiled:
             self.runner.environments.compile_files(environment, None)
             return self._replay(script, environment, writer, allowance, compiled=True)
         # Before the import check: many real bugs are import errors.
-        if symptom := ending.showing(script.symptoms):
-            return _outcome(Verdict.REPRODUCED, ending, symptom)
-        if ending.wants_compiler and not script.compiler:
+        elif symptom := ending.showing(script.symptoms):
+            outcome = _outcome(Verdict.REPRODUCED, ending, symptom)
+        elif ending.wants_compiler and not script.compiler:
             return self._replay(replace(script, compiler=True), environment, writer, allowance)
-        return self._failure(ending, environment, script, script.entry, on_cpu)
+        else:
+            outcome = self._failure(ending, environment, script, script.entry, on_cpu)
+        cacheable = script.self_contained or all(each.self_contained for each in endings)
+        return _without(workspace.large.left_out, outcome).model_copy(update={"cacheable": cacheable})
 
     def _failure(
         self, ending: Ending, environment: Environment, script: Script, entry: str, allowance: Allowance
@@ -73,8 +82,13 @@ class Judge:
         """Tell a script that fails from an environment, or a machine, on which nothing could pass."""
         if fault := ending.machine_fault:
             return _outcome(Verdict.INCOMPLETE, ending, fault)
+        isolation = self.runner.sandbox.isolation
+        if isolation == "landlock" and (
+            denial := next((e for e in ending.errors if denied_only_here(e.message)), None)
+        ):
+            return _outcome(Verdict.UNAVAILABLE, ending, denial).annotated(LANDLOCK)
         failed = _outcome(Verdict.FAILED, ending, ending.errors[0])
-        if ending.wants_network and not script.network:
+        if ending.wants_network and not script.network and isolation not in SHARE_THE_HOST:
             failed = failed.annotated(NO_NETWORK)
         modules = imports_of(entry, script.files).modules
         if set(modules) <= set(ending.imported):
@@ -113,6 +127,16 @@ def _frameworks(cell: Cell, environment: Environment) -> list[str]:
         name for name in imports_of(cell.script.entry, cell.script.files).packages if name in FRAMEWORKS
     ]
     return imported or [name for name, packages in FRAMEWORKS.items() if packages & set(environment.packages)]
+
+
+def _without(left_out: list[str], outcome: Outcome) -> Outcome:
+    """A script that lacked some of its files may have failed for that alone."""
+    if not left_out:
+        return outcome
+    verdict = Verdict.UNAVAILABLE if outcome.verdict == Verdict.FAILED else outcome.verdict
+    return outcome.model_copy(update={"verdict": verdict}).annotated(
+        f"too large to copy, so left out: {a_few(left_out)}"
+    )
 
 
 def _outcome(verdict: Verdict, ending: Ending, error: Error | None) -> Outcome:

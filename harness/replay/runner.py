@@ -15,6 +15,7 @@ from harness.environments.base import Environment, Environments
 from harness.errors import Incomplete
 from harness.replay.ending import Ending
 from harness.replay.hardware import Allowance
+from harness.replay.large_files import LargeFiles, lay_out
 from harness.sandboxes.base import SYSTEM_PATH, Command, Sandbox
 from harness.store.files import write_files
 from harness.store.folder import Store
@@ -52,10 +53,10 @@ class Runner:
     def workspace(self, script: Script) -> Iterator["Workspace"]:
         with self.store.scratch() as scratch:
             write_files(scratch / "home", HOME_FILES)
-            write_files(scratch / "work", script.files)
-            for name, target in script.linked.items():
-                (scratch / "work" / name).symlink_to(target)
-            yield Workspace(self, script, scratch)
+            write_files(scratch / "work", script.files, script.executables)
+            confined = self.sandbox.isolation != "none"
+            large = lay_out(script.large, scratch / "work", self.store.root, confined=confined)
+            yield Workspace(self, script, scratch, large)
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Workspace:
     runner: Runner
     script: Script
     scratch: Path
+    large: LargeFiles
 
     def run_script(self, environment: Environment, allowance: Allowance) -> Ending:
         script = self.script
@@ -84,11 +86,13 @@ class Workspace:
             "modules": modules,
             "timeout": self.script.timeout,
             "memory": allowance.memory,
+            "given_bytes": self.large.copied_bytes,
         }
         request["programs"] = ["g++"] * self.script.compiler
         supervisor = [str(environment.executable), "-I", "-S", "-B", f"{INSIDE}/supervise.py"]
         command = self.command(environment, [*supervisor, json.dumps(request)], allowance)
-        output = self.runner.sandbox.run(command).output.strip()
+        finished = self.runner.sandbox.run(command)
+        output = finished.output.strip()
         last_line = output.rpartition("\n")[2]
         try:
             ending = Ending.model_validate_json(last_line)
@@ -96,7 +100,7 @@ class Workspace:
             raise Incomplete(f"the script could not be run: {last_line or 'no answer'}", log=output) from None
         if ending.uncompiled:
             self.runner.environments.compile_files(environment, ending.uncompiled)
-        return ending
+        return ending.model_copy(update={"self_contained": finished.self_contained})
 
     def command(self, environment: Environment, argv: Sequence[str], allowance: Allowance) -> Command:
         script, home = self.script, self.scratch / "home"
@@ -111,9 +115,9 @@ class Workspace:
             self.scratch / "work",
             script.timeout + SPARE_SECONDS,
             variables | script.variables,
-            readable=[INSIDE, *environment.folders, *tools, *script.linked.values()],
+            readable=[INSIDE, *environment.folders, *tools, *self.large.mounted],
             writable=[home],
             network=script.network,
-            gpu=allowance.gpu.address if allowance.gpu else None,
+            gpu=allowance.gpu,
             memory=allowance.memory,
         )

@@ -9,12 +9,38 @@ from typing import Protocol
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 # Always resolves, and says nothing about the machine.
 HOSTNAME = "localhost"
+# The isolations that leave a script the caller's network and the names of its users.
+SHARE_THE_HOST = ("landlock", "none")
+SYSTEM_FILES = (
+    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys"),
+    *("/etc/ld.so.cache", "/etc/alternatives", "/etc/nsswitch.conf", "/etc/hosts", "/etc/os-release"),
+)
+NETWORK_FILES = ("/etc/resolv.conf", "/etc/ssl/certs", "/etc/pki/tls/certs", "/etc/pki/ca-trust")
 
 
 def may_be_shown(path: Path) -> bool:
     """Never the whole home folder, nor the system's live state, where the sockets of daemons are."""
     live = any(path.is_relative_to(folder) for folder in ("/run", "/proc", "/sys", "/dev"))
     return os.path.exists(path) and not live and not Path.home().is_relative_to(path)
+
+
+def gpu_devices() -> list[Path]:
+    return [*Path("/dev").glob("nvidia*"), Path("/dev/dxg")]
+
+
+@dataclass(frozen=True)
+class Gpu:
+    """One GPU, or a slice of one."""
+
+    # What Docker knows it by.
+    uuid: str
+    model: str
+    driver: str
+    # Its number in nvidia-smi. A slice has none.
+    index: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.model}, driver {self.driver}"
 
 
 @dataclass(frozen=True)
@@ -29,8 +55,7 @@ class Command:
     readable: Sequence[Path] = ()
     writable: Sequence[Path] = ()
     network: bool = False
-    # The address of the one GPU that it may use.
-    gpu: str | None = None
+    gpu: Gpu | None = None
     # The supervisor keeps a script to this; a sandbox stops what it cannot see or is too slow for.
     memory: int | None = None
 
@@ -38,8 +63,10 @@ class Command:
         return {"PATH": SYSTEM_PATH, "TMPDIR": temporary, **self.variables}
 
     def only_its_gpu(self) -> dict[str, str]:
-        """For sandboxes that show every GPU or none."""
-        return {"CUDA_VISIBLE_DEVICES": self.gpu} if self.gpu else {}
+        """For sandboxes that show every GPU or none. torch 1.13 counts none that is named by its UUID."""
+        if not self.gpu:
+            return {}
+        return {"CUDA_VISIBLE_DEVICES": self.gpu.index or self.gpu.uuid, "CUDA_DEVICE_ORDER": "PCI_BUS_ID"}
 
     def mounts(self) -> list[tuple[Path, bool]]:
         """Each path and whether it is writable, parents first."""
@@ -52,6 +79,8 @@ class Finished:
     # None if it ran out of time.
     status: int | None
     output: str
+    # False if it may have read something that it was not given.
+    self_contained: bool = True
 
 
 class Sandbox(Protocol):

@@ -8,6 +8,7 @@ from typing import Literal
 from harness import conda
 from harness.errors import CompatrixError, InputError, Unavailable
 from harness.sandboxes.base import Sandbox
+from harness.sandboxes.landlock import LandlockSandbox
 from harness.sandboxes.namespaces import NamespaceSandbox
 from harness.sandboxes.process import ProcessSandbox
 from harness.store.folder import Store
@@ -35,9 +36,7 @@ def choose_local(
     try:
         sandbox = _namespaces(store, conda.bubblewrap(store))
     except Unavailable as error:
-        reasons = ", and ".join(str(reason) for reason in (no_docker, error) if reason)
-        say(f"Using plain processes, with no isolation: {reasons}.")
-        return ProcessSandbox()
+        return _without_namespaces(store, say, [reason for reason in (no_docker, error) if reason])
     if no_docker:
         say(f"Using the local sandbox: {no_docker}. {no_docker.hint}".strip())
     return sandbox
@@ -55,8 +54,24 @@ def choose_for_existing(choice: Choice, store: Store, say: Callable[[str], None]
     except CompatrixError as error:
         if choice == "local":
             return choose_sandbox(choice, store, say)
-        say(f"Using plain processes, with no isolation: {error}.")
+        return _without_namespaces(store, say, [error])
+
+
+def _without_namespaces(
+    store: Store, say: Callable[[str], None], reasons: list[CompatrixError]
+) -> ProcessSandbox:
+    sandbox = LandlockSandbox()
+    try:
+        with store.scratch() as folder:
+            sandbox.check(folder)
+    except Unavailable as error:
+        why = "; ".join(map(str, [*reasons, error]))
+        say(f"Using plain processes, with no isolation, so a script can read and change your files: {why}.")
+        store.expose()
         return ProcessSandbox()
+    why = "; ".join(map(str, reasons))
+    say(f"Using Landlock, so a script is kept to its own files but has your network: {why}.")
+    return sandbox
 
 
 def _docker(store: Store) -> Sandbox:

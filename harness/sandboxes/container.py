@@ -1,6 +1,7 @@
 """The Docker sandbox: one throwaway container a command, on the one base image."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -20,6 +21,9 @@ from harness.store.folder import Store
 # Above the supervisor's own limits, so that it can say what happened before the kernel kills.
 MEMORY_MARGIN = 1_000_000_000
 MAX_THREADS = 20_000
+# Each generation of the engine has its own words for it.
+NO_GPU = re.compile(r"could not select device driver|\bCDI\b|nvidia-container")
+NEEDS_TOOLKIT = "Docker passes a GPU on only with the NVIDIA Container Toolkit; --sandbox local needs none"
 
 
 class DockerSandbox:
@@ -53,10 +57,8 @@ class DockerSandbox:
                     status = None
                 output = container.logs(tail=2000).decode(errors="replace")
         except ENGINE_ERRORS as error:
-            if "could not select device driver" in str(error):
-                raise Unavailable(
-                    "Docker cannot pass a GPU on without the NVIDIA Container Toolkit"
-                ) from None
+            if command.gpu and NO_GPU.search(str(error)):
+                raise Unavailable(NEEDS_TOOLKIT, log=str(error)) from None
             raise Incomplete("the Docker engine failed", log=str(error)) from None
         self._refuse_if_stopped()
         return Finished(status, output)
@@ -99,7 +101,7 @@ class DockerSandbox:
             cap_drop=["ALL"],
             security_opt=["no-new-privileges"],
             init=True,
-            device_requests=[DeviceRequest(device_ids=[command.gpu], capabilities=[["gpu"]])]
+            device_requests=[DeviceRequest(device_ids=[command.gpu.uuid], capabilities=[["gpu"]])]
             if command.gpu
             else [],
             log_config=LogConfig(type="json-file", config={"max-size": "10m", "max-file": "2"}),

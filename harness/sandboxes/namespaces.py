@@ -5,26 +5,27 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from harness.errors import Unavailable
-from harness.sandboxes.base import HOSTNAME, Command
+from harness.sandboxes.base import HOSTNAME, NETWORK_FILES, SYSTEM_FILES, Command, gpu_devices
 from harness.sandboxes.process import ProcessSandbox
-
-SYSTEM = (
-    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys"),
-    *("/etc/ld.so.cache", "/etc/alternatives", "/etc/nsswitch.conf", "/etc/hosts", "/etc/os-release"),
-)
-NETWORK = ("/etc/resolv.conf", "/etc/ssl/certs", "/etc/pki/tls/certs", "/etc/pki/ca-trust")
 
 
 class NamespaceSandbox(ProcessSandbox):
+    """Gives a command a file system, a network and a list of processes of its own."""
+
     isolation = "namespaces"
 
     def __init__(self, bubblewrap: Path) -> None:
         super().__init__()
         self._bubblewrap = bubblewrap
+        self._can_limit_size = True
 
     def check(self, folder: Path) -> None:
         trial = self.run(Command(["true"], folder, timeout=30, memory=2**20))
-        if trial.status != 0:
+        # bubblewrap before 0.7. The script's parent keeps its files to their limit anyway.
+        if trial.status != 0 and "--size" in trial.output and self._can_limit_size:
+            self._can_limit_size = False
+            self.check(folder)
+        elif trial.status != 0:
             raise Unavailable(f"the kernel refuses namespaces ({trial.output.strip()})")
 
     @contextmanager
@@ -34,12 +35,12 @@ class NamespaceSandbox(ProcessSandbox):
     def confined(self, command: Command) -> list[str | Path]:
         argv: list[str | Path] = [self._bubblewrap, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
         argv += ["--hostname", HOSTNAME, "--proc", "/proc", "--dev", "/dev"]
-        for in_memory in ("/tmp", "/dev/shm"):
-            argv += [*(["--size", str(command.memory)] if command.memory else []), "--tmpfs", in_memory]
+        size = ["--size", str(command.memory)] if command.memory and self._can_limit_size else []
+        argv += [*size, "--tmpfs", "/tmp", *size, "--tmpfs", "/dev/shm"]
         argv += ["--share-net"] if command.network else []
-        for path in SYSTEM + (NETWORK if command.network else ()):
+        for path in SYSTEM_FILES + (NETWORK_FILES if command.network else ()):
             argv += ["--ro-bind-try", path, path]
-        for device in [*Path("/dev").glob("nvidia*"), Path("/dev/dxg")] if command.gpu else []:
+        for device in gpu_devices() if command.gpu else []:
             argv += ["--dev-bind-try", device, device]
         for mount, writable in command.mounts():
             argv += ["--bind" if writable else "--ro-bind", mount, mount]

@@ -1,4 +1,4 @@
-"""A plain process tree: for our own tools, and for replays where the kernel refuses namespaces."""
+"""A plain process tree: for our own tools, and for replays where the kernel offers no confinement."""
 
 import os
 import platform
@@ -75,7 +75,7 @@ class ProcessSandbox:
                 self._running.discard(process.pid)
             self._refuse_if_stopped()
             output.seek(max(0, output.seek(0, os.SEEK_END) - MAX_OUTPUT_BYTES))
-            return Finished(status, output.read().decode(errors="replace"))
+            return Finished(status, output.read().decode(errors="replace"), self.isolation != "none")
 
     def _refuse_if_stopped(self) -> None:
         if self._stopped:

@@ -6,7 +6,7 @@ import os
 import shutil
 import uuid
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -29,7 +29,7 @@ def write_atomically(path: Path, text: str) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+def write_files(folder: Path, files: Mapping[str, bytes], executables: Container[str] = ()) -> None:
     """A name that ends in a slash is a folder."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
@@ -38,6 +38,8 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
             (folder / name).mkdir(exist_ok=True)
         else:
             (folder / name).write_bytes(data)
+            if name in executables:
+                (folder / name).chmod(0o755)
 
 
 def remove_tree(path: Path) -> None:

@@ -95,8 +95,8 @@ def file_bytes(top: str) -> int:
 class Watch:
     """Keeps a script to its limits."""
 
-    def __init__(self, limit: int) -> None:
-        self.limit, self.next_walk, self.over = limit, 0.0, False
+    def __init__(self, limit: int, given_bytes: int) -> None:
+        self.limit, self.given_bytes, self.next_walk, self.over = limit, given_bytes, 0.0, False
         self.folders = [".", os.environ["HOME"], os.environ["TMPDIR"]]
 
     def excess(self) -> "str | None":
@@ -110,7 +110,7 @@ class Watch:
             return f"used more than {self.limit / 1e9:.2g} GB of memory"
         started = time.monotonic()
         if started > self.next_walk:
-            if sum(map(file_bytes, self.folders)) > self.limit:
+            if sum(map(file_bytes, self.folders)) - self.given_bytes > self.limit:
                 return f"wrote more than {self.limit / 1e9:.2g} GB of files"
             self.next_walk = started + 50 * (time.monotonic() - started)
         return None
@@ -127,14 +127,16 @@ def read(path: str) -> str:
     return ""
 
 
-def supervise(argv: "list[str]", modules: "list[str]", timeout: float, memory: int) -> "dict[str, object]":
+def supervise(
+    argv: "list[str]", modules: "list[str]", timeout: float, memory: int, given_bytes: int
+) -> "dict[str, object]":
     notes = os.path.join(os.environ["TMPDIR"], f".compatrix-{os.getpid()}")
     os.mkdir(notes)
     path = os.pathsep.join(filter(None, [HOOK, os.environ.get("PYTHONPATH")]))
     variables = dict(os.environ, PYTHONPATH=path, COMPATRIX_MODULES=" ".join(modules))
     variables.update(COMPATRIX_REPORT=f"{notes}/report", COMPATRIX_UNCOMPILED=f"{notes}/uncompiled")
     reading, writing = os.pipe()
-    log, watch, excess = Log(reading), Watch(memory), None
+    log, watch, excess = Log(reading), Watch(memory, given_bytes), None
     log.start()
     started = time.monotonic()
     try:

@@ -2,11 +2,15 @@
 
 import ctypes
 import importlib
+import os
 import sys
 
 
 def with_torch() -> "tuple[float, object]":
     torch = importlib.import_module("torch")
+    # A slice of a GPU has no number. torch 1.13 computes on one, but tells Lightning that there is none.
+    if not os.environ.get("CUDA_VISIBLE_DEVICES", "0").isdigit():
+        assert torch.cuda.device_count(), "this torch does not count a slice of a GPU"
     return float((torch.ones(2, device="cuda") + 1).sum()), torch.version.cuda
 
 
