@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from support.engine_relay import EngineRelay
+from support.kernel import offering
 from support.processes import containers_of, processes_with, wait_until
 from support.project import BROKEN, USES_WIDGET
 
@@ -70,7 +71,7 @@ def test_what_may_be_the_machines_load_counts_only_alone(project, tmp_path, firs
     mark = tmp_path / "ran"
     script = f"import os, time\nif not os.path.exists({str(mark)!r}):\n    os.mkdir({str(mark)!r}); {first}"
     project.case({"repro": script}, varies=[], timeout=3)
-    unconfined = {"sandbox": "auto", "PATH": "", "COMPATRIX_CACHE": str(tmp_path / "store")}
+    unconfined = offering("none") | {"PATH": "", "COMPATRIX_CACHE": str(tmp_path / "store")}
     assert project.run("--interpreter", sys.executable, **unconfined).only["verdict"] == "passed"
     assert mark.exists()
 

@@ -1,12 +1,24 @@
 """What can be tested of CUDA cells with no GPU: a made-up listing of GPUs, and a made-up framework."""
 
+from contextlib import closing
+
 import pytest
+from docker.errors import APIError
+from docker.models.containers import Container
 from support.project import USES_WIDGET
+
+from harness.errors import Unavailable
+from harness.replay.hardware import find_gpus
+from harness.sandboxes.base import Command, Gpu
+from harness.sandboxes.choose import choose_sandbox
+from harness.store.folder import Store
 
 LISTING = "0, GPU-aaaa, Imaginary A, 550.1\n1, GPU-bbbb, Imaginary B, 550.1\n2, GPU-cccc, Imaginary C, 550.1"
 FRAMEWORK = """
 class version:
     cuda = "12.4"
+class cuda:
+    def device_count(): return 0
 class ones:
     def __init__(self, size, device): pass
     def __add__(self, other): return self
@@ -45,18 +57,45 @@ def test_a_gpu_that_does_not_reach_the_sandbox_is_unavailable(project, gpus, san
 
 def test_cells_take_turns_on_the_gpus_that_the_caller_was_given(project, index, gpus):
     index.wheel("torch", "1.0", "2021-10-01", FRAMEWORK)
-    script = "import os, time, torch; print(os.environ['CUDA_VISIBLE_DEVICES'], time.time()); time.sleep(0.3)"
+    script = "import os, time, torch; assert os.environ['CUDA_DEVICE_ORDER'] == 'PCI_BUS_ID'; "
+    script += "print(os.environ['CUDA_VISIBLE_DEVICES'], time.time()); time.sleep(0.3)"
     scripts = dict.fromkeys(("repro", "a", "b", "c"), f"{script}; print(time.time())")
     project.case(scripts, devices=["cuda"], needs=["torch"], fixes={name: name for name in "abc"})
     cells = project.run("--device=cuda", "--jobs=4", CUDA_VISIBLE_DEVICES="2,GPU-aa").cells
     assert {(c["log"].split()[0], c["gpu"], c["driver"], c["cuda"]) for c in cells} == {
-        ("GPU-aaaa", "Imaginary A, driver 550.1", "550.1", "12.4"),
-        ("GPU-cccc", "Imaginary C, driver 550.1", "550.1", "12.4"),
+        ("0", "Imaginary A, driver 550.1", "550.1", "12.4"),
+        ("2", "Imaginary C, driver 550.1", "550.1", "12.4"),
     }
-    for gpu in ("GPU-aaaa", "GPU-cccc"):
+    for gpu in "02":
         turns = sorted(list(map(float, c["log"].split()[1:])) for c in cells if c["log"].startswith(gpu))
         moments = [moment for turn in turns for moment in turn]
         assert moments == sorted(moments)
+
+
+def test_a_slice_that_the_framework_does_not_count_is_unavailable(project, index, gpus):
+    index.wheel("torch", "1.0", "2021-10-01", FRAMEWORK)
+    project.case({"repro": "import torch"}, devices=["cuda"], needs=["torch"])
+    cell = project.run("--device=cuda", CUDA_VISIBLE_DEVICES="MIG-aaaa").only
+    assert (cell["verdict"], "slice" in cell["error"]["message"]) == ("unavailable", True)
+
+
+def test_the_memory_device_is_made_outside_the_sandbox(gpus, tmp_path, monkeypatch):
+    (tmp_path / "nvidia-modprobe").write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/asked\n')
+    (tmp_path / "nvidia-modprobe").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("harness.replay.hardware.MEMORY_DEVICE", tmp_path / "asked")
+    find_gpus()
+    assert (tmp_path / "asked").read_text() == "-u -c=0\n"
+
+
+def test_docker_29_without_the_toolkit_is_unavailable(cache, docker, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise APIError("failed to discover GPU vendor from CDI: no known GPU vendor found")
+
+    with closing(choose_sandbox("docker", Store(cache), print)) as sandbox:
+        monkeypatch.setattr(Container, "start", refuse)
+        with pytest.raises(Unavailable, match="NVIDIA Container Toolkit"):
+            sandbox.run(Command(["true"], tmp_path, 60, gpu=Gpu("GPU-aaaa", "Imaginary A", "550.1")))
 
 
 def test_the_setting_sends_torch_to_the_cpu_index_and_its_outage_is_incomplete(project, index):

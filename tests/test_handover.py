@@ -1,5 +1,6 @@
 """`shell`, `export` and `new`."""
 
+import re
 import subprocess
 import sys
 
@@ -57,6 +58,37 @@ def test_a_new_case_from_a_script_reproduces_as_it_is(project):
     symptoms = yaml.safe_load((folder / "case.yaml").read_text())["symptoms"]
     assert symptoms == [{"type": "OSError", "message": "no widget here at"}]
     assert project.run("fresh").only["verdict"] == "reproduced"
+
+
+def test_new_copies_and_lists_only_what_the_code_imports_or_names_whole(project):
+    needed = {
+        "data/rows.csv": "",
+        "pkg/__init__.py": "from . import core",
+        "pkg/core.py": "from .deep.part import *",
+        "pkg/deep/part.py": "from ..util import x",
+        "pkg/util.py": "x = open('./data/rows.csv')",
+        "run.sh": "#!/bin/sh",
+    }
+    private = dict.fromkeys(
+        ["token", "rows.csv", "prod/run.sh", "pkg/unused.py", "notes.txt", "data/other"], ""
+    )
+    script = "import os, pkg  # see notes.txt\ntokenizer = 'a token'\nraise OSError(os.system('./run.sh'))"
+    for name, text in (needed | private | {"script.py": script}).items():
+        (project.root / "mine" / name).parent.mkdir(parents=True, exist_ok=True)
+        (project.root / "mine" / name).write_text(text)
+    (project.root / "mine/run.sh").chmod(0o755)
+    with (project.root / "mine/data/large").open("wb") as large:
+        large.truncate(60_000_000)
+    run = project.command("new", "fresh", "mine/script.py", "--python=3.9", "--sandbox=local")
+    assert run.stdout.split("\n")[1:-2] == [f"  {name}" for name in needed]
+    folder = project.root / "cases/fresh"
+    copied = {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+    assert copied == {*needed, "case.yaml", "repro.py"}
+
+    checked = project.command("check", "fresh", "--sandbox=local")
+    todos = re.findall(r"case\.yaml:(\d+): (\S+) still has its TODO", checked.stdout)
+    assert (checked.status, todos) == (1, [("3", "source.site"), ("4", "source.subject"), ("5", "cause")])
+    assert "does not reproduce" not in checked.stdout
 
 
 def test_a_blank_case_loads_and_nothing_is_written_over(project):

@@ -1,14 +1,20 @@
 """Nothing of the user's reaches a log or the results."""
 
+import io
 import json
 import pwd
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from rich.text import Text
+from support.results import result, results
 
+from harness.publish.terminal import TextConsole
 from harness.replay.evidence import Censor
 from harness.results.schema import Outcome
+from harness.scrub import without_passwords
 
 SECRETS = ("t0ken-of-ci", "pass%40word9", "pass@word9", "netrc-phrase", "plain-variable", "home-of-alex")
 
@@ -64,3 +70,66 @@ def test_names_homes_and_addresses(monkeypatch, isolation, text, shown):
     monkeypatch.setattr(pwd, "getpwuid", lambda _: SimpleNamespace(pw_name="alex", pw_dir="/home/alex"))
     outcome = Outcome(verdict="passed", isolation=isolation, log=text)
     assert Censor(Path("/store")).publishable(outcome, [], {}).log == shown
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "postgresql+psycopg2://alex:hunter22@db/prod",
+        "redis://:hunter22@cache:6379/0",
+        "amqp://alex:a/b'hunter22@c@broker//",
+        "mongodb://alex%40corp:hunter22@a:1,b:2/x",
+        "nats://hunter22@host",
+        "jdbc:sqlserver://db;user=alex;Password=hunter22",
+        "https://host/v1?api_key=hunter22&b=1",
+        r"mysql:\/\/alex:hunter22@db",
+    ],
+)
+def test_a_password_in_any_address_is_replaced(address):
+    shown = without_passwords(f"cannot reach '{address}' today")
+    assert ("hunter22" in shown, shown.endswith("<address>' today")) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "text", ["gs://bucket/a@b", "tcp://127.0.0.1:5555", "http://host:80/@me?monkey_id=1"]
+)
+def test_an_address_with_no_password_stays(text):
+    assert without_passwords(text) == text
+
+
+def test_a_password_is_published_neither_alone_nor_in_the_scripts_source(project):
+    script = """
+        import os, sys, urllib.parse as u
+        FALLBACK = "mysql://alex:in-the-source@db/x"
+        raise OSError([u.urlsplit(url).password for url in (os.environ["DB"], sys.argv[1])], FALLBACK)
+    """
+    options = ("--python=3.9", "--out=reports", "--env=DB=redis://:in-a-variable@db")
+    run = project.ask("try", script, *options, "--", "ftp://alex:in-an-argument@host")
+    assert run.only["error"]["message"] == "[Errno ['<secret>', '<secret>']] <address>"
+    assert not re.search("in-the-source|in-a-variable|in-an-argument", everything(project, run))
+    refused = project.ask("try", "", "--with=git+ssh://alex:in-an-option@host/x")
+    assert (refused.status, "in-an-option" in refused.stderr) == (2, False)
+
+
+def test_no_escape_code_reaches_the_terminal(project):
+    codes = "\x1b]0;title\x07\x1b[8m\x9b2J\x08"
+    title = f"Wid{codes}get"
+    project.case({"repro": f"raise type({'E' + codes!r}, (Exception,), {{}})({codes!r})"}, title=title)
+    # Rich then colours its output, as on a terminal.
+    runs = [project.command("run", "--profile=reported", "--sandbox=local", FORCE_COLOR="1")]
+    (project.root / "error.txt").write_text("ValueError: widget is broken")
+    (project.root / "old.json").write_text(results().model_dump_json())
+    (project.root / "new.json").write_text(
+        results(result("1.0", "incomplete", error={"type": "E", "message": codes})).model_dump_json()
+    )
+    commands = ["diagnose", "error.txt"], ["diff", "old.json", "new.json"], ["diagnose", codes]
+    runs += [project.command(*command) for command in commands]
+    assert "Wid2Jget" in runs[1].stdout
+    shown = "".join(run.stdout + run.stderr for run in runs) + project.table
+    assert not any(code in shown for code in ("\x1b]0", "\x1b[8m", "\x9b", "\x07", "\x08"))
+
+
+def test_rich_prints_its_own_colours_and_no_others():
+    console = TextConsole(file=io.StringIO(), force_terminal=True, color_system="standard")
+    console.print(Text("a\x1b[8mb", "red"))
+    assert console.file.getvalue() == "\x1b[31mab\x1b[0m\n"

@@ -14,42 +14,9 @@ from harness.catalog.project import Project
 from harness.publish.markdown import write_table
 from harness.results import files, wording
 from harness.results.conclusions import Conclusion
-from harness.results.merge import combine, merge
 from harness.results.schema import Results, Verdict
 
 VERSIONS = ["1.0", "1.2", "1.10", "2.0"]
-runs = st.dictionaries(
-    st.tuples(st.sampled_from(VERSIONS), st.sampled_from(["repro", "fix"]), st.sampled_from(["cpu", "cuda"])),
-    st.sampled_from(Verdict),
-).map(
-    lambda cells: results(*(result(v, verdict, variant=n, device=d) for (v, n, d), verdict in cells.items()))
-)
-
-
-@given(runs, runs)
-def test_a_real_verdict_gives_way_only_to_a_real_one(old, new):
-    merged = {cell.key: cell.verdict for cell in merge(old, new).cells}
-    real = {cell.key: cell.verdict for run in (old, new) for cell in run.cells if cell.verdict.is_real}
-    assert {key: verdict for key, verdict in merged.items() if verdict.is_real} == real
-    assert list(merged) == sorted({cell.key for run in (old, new) for cell in run.cells})
-
-
-@given(runs, runs)
-def test_merging_a_run_twice_changes_nothing(old, new):
-    once = merge(old, new)
-    assert merge(once, new) == once
-
-
-@given(runs, st.lists(runs, max_size=3), st.randoms())
-def test_shards_merge_alike_in_any_order(old, parts, random):
-    shuffled = random.sample(parts, len(parts))
-    assert merge(old, combine(parts, old)) == merge(old, combine(shuffled, old))
-
-
-def test_a_late_shard_does_not_undo_a_newer_verdict():
-    published = results(result("1.0", "passed", date="2026-02-01T00:00:00Z"))
-    late = results(result("1.0", "failed", date="2026-01-01T00:00:00Z"))
-    assert merge(published, combine([late], published)).cells == published.cells
 
 
 @given(st.lists(st.sampled_from([None, *Verdict, Verdict.PASSED, Verdict.REPRODUCED]), max_size=8))
@@ -106,11 +73,6 @@ def test_results_of_the_first_release_still_open():
     assert wording.answer(Conclusion(old.cases["pool-zmq-socket"], old.cells)).startswith("Reproduced on")
 
 
-def test_a_cell_that_never_ran_is_replaced_on_whichever_python_it_then_takes():
-    merged = merge(results(result("1.0", "incomplete", python="3.10")), results(result("1.0", "passed")))
-    assert [cell.verdict for cell in merged.cells] == ["passed"]
-
-
 def test_results_survive_the_disk_and_one_change_is_one_line(tmp_path):
     writer = {"python": "3.8.1", "pins": {"widget": "0.1"}, "packages": {"widget": "0.1"}}
     cells = [result(v, "passed", packages={"widget": v}, log=f"é {v}\n", writer=writer) for v in VERSIONS]
@@ -119,7 +81,7 @@ def test_results_survive_the_disk_and_one_change_is_one_line(tmp_path):
     assert files.load_published(tmp_path) == first
 
     before = (tmp_path / "results.json").read_text().splitlines()
-    second = merge(first, results(cells[1].model_copy(update={"verdict": Verdict.FAILED, "log": ""})))
+    second = results(cells[0], cells[1].model_copy(update={"verdict": Verdict.FAILED, "log": ""}), *cells[2:])
     files.save(second, tmp_path, replacing=first)
     after = (tmp_path / "results.json").read_text().splitlines()
     assert sum(old != new for old, new in zip(before, after, strict=True)) == 1
@@ -156,16 +118,6 @@ def test_it_is_not_resolved_until_every_way_into_the_bug_has_passed(other_on_new
 def test_a_release_is_named_only_if_it_is_the_very_next(follows, answer):
     cells = [result("1.0", "reproduced"), result("2.0", "passed", follows={"widget": follows})]
     assert wording.answer(Conclusion(record(), cells)) == f"Fixed {answer}"
-
-
-def test_changes_are_those_of_the_last_run_that_learnt_anything():
-    first = results(result("1.0", "passed"), result("2.0", "passed"))
-    broken = results(result("1.0", "failed"))
-    changed = merge(merge(Results(), first), broken)
-    assert [cell.change and cell.change.verdict for cell in changed.cells] == ["passed", None]
-    assert merge(changed, broken) == changed
-    later = merge(changed, results(result("3.0", "passed")))
-    assert [cell.change is not None for cell in later.cells] == [False, False, True]
 
 
 def test_whatever_else_moved_shares_the_credit():

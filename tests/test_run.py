@@ -4,6 +4,7 @@ import json
 import sys
 
 import pytest
+from support.kernel import offering
 from support.project import BROKEN, REPOSITORY, USES_WIDGET, WORKING, Project
 
 SCRIPTS = {"repro": USES_WIDGET, "avoid": "import helper", "helper": ""}
@@ -103,7 +104,7 @@ def test_repeats_that_disagree_are_flaky(project, tmp_path):
             assert runs.tell() != 2
     """
     project.case({"repro": script}, varies=[])
-    unconfined = {"sandbox": "auto", "PATH": "", "COMPATRIX_CACHE": str(tmp_path / "store")}
+    unconfined = offering("none") | {"PATH": "", "COMPATRIX_CACHE": str(tmp_path / "store")}
     arguments = ("--interpreter", sys.executable, "--out", "reports")
     assert project.run(*arguments, **unconfined).only["verdict"] == "passed"
     run = project.run(*arguments, **unconfined)

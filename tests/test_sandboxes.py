@@ -4,14 +4,14 @@ import sys
 import uuid
 
 import pytest
+from support.kernel import NO_DOCKER, offering
 from support.processes import processes_with
 from support.project import USES_WIDGET
 
+from harness import conda
 from harness.sandboxes.base import Command
 from harness.sandboxes.choose import choose_sandbox
 from harness.store.folder import Store
-
-NO_DOCKER = {"DOCKER_HOST": "unix:///nowhere/docker.sock"}
 
 
 def test_a_replay_sees_nothing_of_the_caller(project, index, sandbox):
@@ -43,7 +43,8 @@ def test_a_flood_is_bounded_and_paths_are_hidden(project, cache, sandbox):
     assert str(cache) not in log
 
 
-def test_plain_processes_leave_no_orphan(project, tmp_path):
+@pytest.mark.parametrize("isolation", ["landlock", "none"])
+def test_plain_processes_leave_no_orphan(project, tmp_path, isolation):
     marker = uuid.uuid4().hex
     daemon = f"""
         import subprocess
@@ -51,9 +52,9 @@ def test_plain_processes_leave_no_orphan(project, tmp_path):
     """
     project.case({"repro": daemon}, varies=[])
     run = project.run(
-        "--interpreter", sys.executable, sandbox="auto", PATH="", COMPATRIX_CACHE=str(tmp_path / "s")
+        "--interpreter", sys.executable, PATH="", COMPATRIX_CACHE=str(tmp_path / "s"), **offering(isolation)
     )
-    assert (run.only["verdict"], run.only["isolation"]) == ("passed", "none")
+    assert (run.only["verdict"], run.only["isolation"]) == ("passed", isolation)
     assert not processes_with(marker)
 
 
@@ -64,6 +65,17 @@ def test_without_docker_auto_goes_local_and_says_so_once(project):
     assert [line for line in run.stderr.splitlines() if "Docker" in line] == [
         "Using the local sandbox: no Docker engine answers."
     ]
+
+
+def test_a_bubblewrap_with_no_size_option_still_isolates(project, cache, tmp_path):
+    old = tmp_path / "bwrap"
+    refusal = 'case "$*" in *" --size "*) echo "bwrap: Unknown option --size" >&2; exit 1;; esac'
+    old.write_text(f'#!/bin/sh\n{refusal}\nexec {conda.bubblewrap(Store(cache))} "$@"\n')
+    old.chmod(0o755)
+    project.case({"repro": ""}, varies=[])
+    options = {"sandbox": "auto", "PATH": str(tmp_path), "COMPATRIX_CACHE": str(tmp_path / "empty")}
+    cell = project.run("--interpreter", sys.executable, **options).only
+    assert (cell["verdict"], cell["isolation"]) == ("passed", "namespaces")
 
 
 def test_with_docker_auto_uses_it(project, docker):

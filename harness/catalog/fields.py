@@ -55,7 +55,7 @@ def size(text: str | int) -> int:
         return text
     if text == "0":
         return 0
-    written = re.fullmatch(r"(\d+(?:\.\d+)?) *([kmgt])(i?)b?", str(text).strip().lower())
+    written = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) *([kmgt])(i?)b?", str(text).strip().lower())
     if not written:
         raise ValueError(f"{text!r} is not a size such as 20 GB or 500 MB")
     return int(float(written[1]) * (1024 if written[3] else 1000) ** ("kmgt".index(written[2]) + 1))

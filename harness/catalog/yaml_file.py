@@ -109,7 +109,8 @@ class Document(Section):
 
 
 def _parse(path: Path) -> yaml.Node:
-    text = read_text(path, limit=MAX_BYTES)
+    # Blanks at the end of a line would be kept in folded text, and a tab there is refused.
+    text = "\n".join(line.rstrip() for line in read_text(path, limit=MAX_BYTES).split("\n"))
     try:
         node: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:

@@ -75,7 +75,7 @@ def retire(
         if slug not in (*published.cases, *published.retired):
             raise InputError(f"{folder} has no case {slug!r}", hint=nearest(slug, published.cases))
     merge_in(folder, [Results(retired=cases)])
-    print(f"Retired {', '.join(cases)}, with {sum(cell.case in cases for cell in published.cells)} cells.")
+    print(f"Retired {', '.join(cases)}. Cells taken out: {sum(c.case in cases for c in published.cells)}.")
 
 
 def diff(

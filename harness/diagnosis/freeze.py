@@ -13,6 +13,8 @@ ENTRY = re.compile(
     rf"^[\s-]*(?P<name>[a-z0-9][\w.-]*)(?:\[\S*\])?(?:\s*=+\s*|\s+)(?P<version>{VERSION_PATTERN})(?![\w.])",
     re.IGNORECASE | re.VERBOSE,
 )
+# The rest of a line is a hash, an address or a comment.
+MAX_ENTRY = 500
 BY_ADDRESS = re.compile(r"([A-Za-z0-9][\w.-]*) @ ")
 
 
@@ -20,7 +22,7 @@ def read_freeze(path: Path) -> dict[str, str | None]:
     """None for a package that is there, in a version that the listing does not give."""
     installed: dict[str, str | None] = {}
     for line in read_text(path).splitlines():
-        if entry := ENTRY.match(line):
+        if entry := ENTRY.match(line[:MAX_ENTRY]):
             installed[canonicalize_name(entry["name"])] = entry["version"]
         elif entry := BY_ADDRESS.match(line):
             installed[canonicalize_name(entry[1])] = None

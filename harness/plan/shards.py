@@ -24,7 +24,7 @@ class Shard:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        written = re.fullmatch(r"(\d+) */ *(\d+)", text.strip())
+        written = re.fullmatch(r"(\d{1,9}) */ *(\d{1,9})", text.strip())
         if not written or not 1 <= int(written[1]) <= int(written[2]) <= MAX_SHARDS:
             raise InputError(f"--shard: {text!r} is not I/N with 1 <= I <= N <= {MAX_SHARDS:,}, such as 2/4")
         return cls(int(written[1]), int(written[2]))

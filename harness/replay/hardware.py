@@ -14,6 +14,8 @@ from queue import SimpleQueue
 
 from harness.sandboxes.base import Gpu
 
+MEMORY_DEVICE = Path("/dev/nvidia-uvm")
+
 
 @cache
 def processor() -> str:
@@ -54,7 +56,7 @@ def _make_memory_device() -> None:
     start_cuda = [sys.executable, "-I", "-c", "import ctypes; ctypes.CDLL('libcuda.so.1').cuInit(0)"]
     for command in (["nvidia-modprobe", "-u", "-c=0"], start_cuda):
         with suppress(OSError, subprocess.SubprocessError):
-            if not os.path.exists("/dev/nvidia-uvm"):
+            if not MEMORY_DEVICE.exists():
                 subprocess.run(command, capture_output=True, timeout=60, check=False)
 
 

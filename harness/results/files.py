@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from harness.errors import InputError
 from harness.results.merge import merge
@@ -42,7 +43,11 @@ def load(path: Path) -> Results:
     """Reads what `save` wrote, and also a command's own JSON."""
     hint = "Nothing was changed. Restore the file, or write elsewhere with --out."
     try:
-        document = json.loads(read_text(path, limit=MAX_BYTES))
+        document = from_json(read_text(path, limit=MAX_BYTES))
+    except ValueError as error:
+        cause, _, place = str(error).rpartition(" at line ")
+        raise InputError(f"{path}:{place.partition(' ')[0]}: not valid JSON: {cause}", hint=hint) from None
+    try:
         if document["schema"] != SCHEMA:
             raise InputError(f"{path}: schema {document['schema']} needs another release of Compatrix")
         for cell in document["cells"]:
@@ -50,12 +55,10 @@ def load(path: Path) -> Results:
                 if "environment" in side:
                     side["packages"] = document["environments"][side["environment"]]
         results = Results.model_validate(document)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not valid JSON: {error.msg}", hint=hint) from None
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}", hint=hint) from None
-    except (KeyError, TypeError, AttributeError, ValueError, RecursionError) as error:
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise InputError(f"{path}: not a results file ({type(error).__name__}: {error})", hint=hint) from None
     return results
 

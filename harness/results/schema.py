@@ -6,9 +6,9 @@ from functools import cache
 from typing import Literal, Self
 
 from packaging.version import Version
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
-from harness.catalog.case import Kind, Reported, Source
+from harness.catalog.case import REPRO, Kind, Reported, Source
 from harness.catalog.fields import Device, ExactVersion
 from harness.catalog.symptom import Symptom
 from harness.plan.cell import Cutoff
@@ -172,15 +172,21 @@ class CaseRecord(BaseModel, frozen=True):
     # The names that its libraries have in a traceback.
     modules: tuple[str, ...] = ()
     reported: Reported | None = None
-    writer_pins: dict[str, str] | None
+    writer_pins: dict[str, ExactVersion] | None
     # Each varied library, with the package names that it goes by.
     varies: dict[str, tuple[str, ...]]
-    devices: tuple[Device, ...]
+    devices: tuple[Device, ...] = Field(min_length=1)
     variants: dict[str, VariantRecord]
     # When the case came to be as it is here. Of two records, the later is the newer.
     edited: AwareDatetime | None = None
     # The hashes that its scripts once had, each with the last edit that is known to have had it.
     former_scripts: dict[str, AwareDatetime] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if REPRO not in self.variants or (self.source and not self.reported):
+            raise ValueError(f"a case needs the variant {REPRO}, and with a source its reported environment")
+        return self
 
     @property
     def content(self) -> str:

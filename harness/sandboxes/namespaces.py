@@ -26,7 +26,7 @@ class NamespaceSandbox(ProcessSandbox):
             self._can_limit_size = False
             self.check(folder)
         elif trial.status != 0:
-            raise Unavailable(f"the kernel refuses namespaces ({trial.output.strip()})")
+            raise Unavailable(f"the kernel refuses namespaces ({trial.output.strip().partition(',')[0]})")
 
     @contextmanager
     def _prepared(self, command: Command) -> Iterator[tuple[Sequence[str | Path], dict[str, str]]]:
