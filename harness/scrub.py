@@ -3,7 +3,7 @@
 import re
 
 ESCAPES = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f-\x9f]"
+    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 )
 # JSON may escape the slashes. The bounds here and below keep a long line from taking quadratic time.
 SCHEME = r"\b[A-Za-z][A-Za-z0-9+._-]{0,40}:(?:\\?/){2}"
@@ -17,6 +17,7 @@ WITH_PASSWORD = re.compile(rf"{SCHEME}(?:{USER}|{PARAMETER}){REST}")
 
 
 def without_escapes(text: str) -> str:
+    """Also without the stray bytes of a name that is not UTF-8."""
     return ESCAPES.sub("", text)
 
 

@@ -5,7 +5,7 @@ from datetime import date
 from functools import cache
 from typing import Annotated, Literal
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
@@ -32,10 +32,18 @@ def python_minor(text: str) -> str:
     return text
 
 
+def parse_requirement(text: str) -> Requirement:
+    """Raises ValueError, also for a version that no release can have, as in `===a`."""
+    parsed = Requirement(text)
+    for clause in parsed.specifier:
+        Version(clause.version.removesuffix(".*"))
+    return parsed
+
+
 def requirement(text: str) -> str:
     try:
-        parsed = Requirement(text)
-    except InvalidRequirement:
+        parsed = parse_requirement(text)
+    except ValueError:
         raise ValueError(f"{text!r} is not a requirement such as ray[tune]>=1.3") from None
     if parsed.url or parsed.marker:
         raise ValueError(f"{text!r} may have only a name, extras and versions")

@@ -1,5 +1,6 @@
 """Commands that hand one cell to a person."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -81,4 +82,6 @@ def new(
         print("".join(f"  {name}\n" for name in copied), end="")
     else:
         new_case.start_blank(folder)
-    print(f"Wrote {folder}. Fill in each TODO in case.yaml, add a fix, then: compatrix run {name}")
+    print(
+        f"Wrote {os.path.relpath(folder)}. Fill in each TODO in case.yaml, add a fix, then: compatrix run {name}"
+    )

@@ -16,7 +16,7 @@ from harness.replay.large_files import a_few
 from harness.results import files
 from harness.results.records import record_from_cells, variant_record
 from harness.results.schema import CaseRecord, Result, Results
-from harness.scrub import without_passwords
+from harness.scrub import without_escapes, without_passwords
 from harness.workbench import Workbench
 
 
@@ -63,9 +63,10 @@ class Inquiry:
 
     def _record(self, cells: Sequence[Result]) -> CaseRecord:
         script = self.question.script
-        variants = {REPRO: variant_record("failure", script.entry, script)}
+        title = without_escapes(script.entry)
+        variants = {REPRO: variant_record("failure", title, script)}
         symptoms = tuple(
             s.model_copy(update={"message": without_passwords(s.message)}) for s in script.symptoms
         )
-        known = {"title": script.entry, "symptoms": symptoms, "variants": variants}
+        known = {"title": title, "symptoms": symptoms, "variants": variants}
         return record_from_cells(cells).model_copy(update=known)

@@ -16,6 +16,7 @@ from harness.errors import InputError
 from harness.pythons import PYTHONS, accepted_by, minor_of
 from harness.questions.requirements import Wish, from_file, from_script, overriding, wish
 from harness.questions.snapshot import MAX_BYTES, snapshot
+from harness.scrub import without_escapes
 from harness.text_file import as_python_reads
 
 When = date | Literal["today"] | None
@@ -106,7 +107,7 @@ def read_question(
         large=beside.large,
         executables=frozenset(beside.executables),
     )
-    return Question(path.stem, script, request, writer_request)
+    return Question(without_escapes(path.stem), script, request, writer_request)
 
 
 def parse_python(text: str, origin: str) -> str:
@@ -147,6 +148,7 @@ def _when(text: str | None) -> When:
 def _symptom(text: str) -> Symptom:
     if not text.strip():
         raise InputError("--error is empty")
+    text = without_escapes(text)
     named = Symptom(type=text.strip())
     return named if named.is_ending else Symptom(message=text)
 

@@ -28,7 +28,8 @@ def image_name() -> str:
 def unavailable_if_failing(what: str, hint: str = "") -> Iterator[None]:
     try:
         yield
-    except ENGINE_ERRORS as error:
+    # A DOCKER_HOST that is no address gives the ValueError.
+    except (*ENGINE_ERRORS, ValueError) as error:
         raise Unavailable(what, hint=hint, log=str(error)) from None
 
 
