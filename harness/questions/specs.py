@@ -60,9 +60,7 @@ def matching_releases(item: Wish, index: Releases) -> list[Release]:
 def _applicable(wishes: Sequence[Wish], pythons: Sequence[str]) -> Iterator[Wish]:
     """Settle each marker that comes out the same on every possible Python; uv settles the others."""
     for item in wishes:
-        marker = item.requirement.marker
-        versions = ({"python_version": p, "python_full_version": f"{p}.99"} for p in pythons)
-        holds = [not marker or marker.evaluate(version) for version in versions]
+        holds = [item.applies_on(python) for python in pythons]
         if all(holds):
             plain = Requirement(str(item.requirement))
             plain.marker = None
