@@ -1,21 +1,44 @@
 """The outcome of resolving a spec: exact packages, and how they were arrived at."""
 
 from datetime import datetime
+from functools import cached_property
+from urllib.parse import unquote, urlsplit
 
 from pydantic import BaseModel
 
+from harness.store.files import digest
+
 
 class Package(BaseModel, frozen=True):
+    """A release, and the one file of it that is installed."""
+
     version: str
     # Two indexes can hold different files under one name and version.
-    checksum: str
+    url: str
+    hashes: dict[str, str]
     size: int
-    from_source: bool
-    # Does one wheel serve every Python?
-    any_python: bool = False
+
+    @cached_property
+    def filename(self) -> str:
+        return filename_in(self.url)
+
+    @cached_property
+    def checksum(self) -> str:
+        return digest(self.filename, self.hashes)
+
+    @property
+    def from_source(self) -> bool:
+        return not self.filename.endswith(".whl")
+
+    @property
+    def any_python(self) -> bool:
+        """Does the wheel serve every Python?"""
+        return self.filename.rpartition("-")[0].endswith(("-py3-none", ".py3-none"))
 
 
 class Lock(BaseModel, frozen=True):
+    """All that an environment is made of."""
+
     python: str
     packages: dict[str, Package]
     as_of: datetime | None
@@ -24,3 +47,7 @@ class Lock(BaseModel, frozen=True):
     @property
     def versions(self) -> dict[str, str]:
         return {name: package.version for name, package in sorted(self.packages.items())}
+
+
+def filename_in(url: str) -> str:
+    return unquote(urlsplit(url).path.rpartition("/")[2])

@@ -17,9 +17,9 @@ from harness.environments.layout import (
     seal,
     site_of,
 )
-from harness.environments.lock import Lock
+from harness.environments.lock import Lock, Package
 from harness.environments.resolver import resolve
-from harness.environments.uv import Uv, cutoff_settings
+from harness.environments.uv import StaleLock, Uv, cutoff_settings
 from harness.errors import Incomplete
 from harness.index.client import Index
 from harness.plan.cell import Spec
@@ -28,7 +28,7 @@ from harness.store.files import digest
 from harness.store.folder import Store
 
 # Raise it when the remedies change what a spec resolves to, or environments are laid out anew.
-RULES = 2
+RULES = 3
 DOWNLOADS_AT_ONCE = 6
 # Room to set aside for a download, until its real size is known.
 UNPACKED_RATIO = 3
@@ -166,11 +166,20 @@ class StoredEnvironments:
         def build(root: Path) -> int:
             python, package = conda.interpreter(self.store, lock.python), lock.packages[name]
             make_virtual_environment(python, root)
-            requirement = f"{name}=={package.version}"
             if package.from_source:
-                self.uv.build(python, requirement, cutoff_settings(lock.as_of, exempt=[name]), root)
+                self.uv.build(python, name, package, cutoff_settings(lock.as_of, exempt=[name]), root)
             else:
-                self.uv.install_wheel(requirement, root)
+                self.uv.install_wheel(name, package, root)
             return seal(root)
 
-        return self.store.build_once(PACKAGES, self._package_key(lock, name), build)
+        try:
+            return self.store.build_once(PACKAGES, self._package_key(lock, name), build)
+        except StaleLock:
+            self._forget(lock.packages[name])
+            raise
+
+    def _forget(self, package: Package) -> None:
+        """The next run resolves anew whatever led to this file."""
+        for spec, lock in list(self._locks.items()):
+            if package in lock.packages.values():
+                (self.store.root / "locks" / f"{self._key(spec)}.json").unlink(missing_ok=True)

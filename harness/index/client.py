@@ -17,12 +17,16 @@ FRESH_SECONDS = 600
 
 
 class Listing(BaseModel):
+    """A package's releases, as kept in the store."""
+
     fetched: float
     releases: list[Release]
 
 
 @dataclass
 class Index:
+    """The releases that the user's indexes have between them."""
+
     store: Store
     settings: IndexSettings
     _seen: dict[str, list[Release]] = field(default_factory=dict)
@@ -31,8 +35,8 @@ class Index:
 
     @property
     def identity(self) -> str:
-        urls = (self.settings.url, self.settings.extra_urls)
-        return digest(urls, PYTHONS, platform.machine(), platform.libc_ver())
+        indexes = (self.settings.url, self.settings.extra_urls, self.settings.strategy)
+        return digest(indexes, PYTHONS, platform.machine(), platform.libc_ver())
 
     def releases(self, package: str) -> list[Release]:
         if package not in self._seen:

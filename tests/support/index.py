@@ -1,16 +1,20 @@
-"""A real package index on loopback, serving tiny wheels and source archives with upload dates."""
+"""A real package index on loopback, serving tiny wheels and source archives."""
 
 import base64
 import hashlib
 import io
 import json
 import math
+import ssl
 import tarfile
 import threading
 import zipfile
 from collections import defaultdict
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
+
+import trustme
 
 # A build backend of the archive's own, so that a source build needs nothing else from the index.
 BACKEND = """
@@ -21,7 +25,7 @@ def build_wheel(wheel_directory, config_settings=None, metadata_directory=None):
     shutil.copy({wheel!r}, wheel_directory)
     return {wheel!r}
 """
-PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+PYPROJECT = '[build-system]\nrequires = {tools!r}\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 
 
 def metadata(name, version, requires=()):
@@ -54,10 +58,17 @@ def make_wheel(name, version, code, requires, tag, program=False, modules=None):
 class LoopbackIndex:
     def __init__(self):
         self.projects = defaultdict(list)
-        self.files = {}
+        self.files = {"simple": b"The front page."}
         # Where clients that took it for a proxy wanted to go.
         self.tunnels = []
+        self.tls = None
         self.status = 200
+        self.status_if_absent = 404
+        # As user:password. Requests without it get `status_if_unknown`.
+        self.login, self.status_if_unknown = None, 401
+        # The status of single pages or files.
+        self.refused = {}
+        self.html = False
         # How many requests get the status before the index recovers.
         self.failures = math.inf
         # Requests for a path with this in it wait until `resumed` is set.
@@ -74,15 +85,23 @@ class LoopbackIndex:
         self.server.shutdown()
         self.server.server_close()
 
+    def stand_in_for(self, host, certificate):
+        """Writes its CA's certificate, and returns the variables that bring requests for the host here."""
+        authority, self.tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        authority.issue_cert(host).configure_cert(self.tls)
+        authority.cert_pem.write_to_path(certificate)
+        proxy = {"https_proxy": self.url.removesuffix("/simple"), "no_proxy": "127.0.0.1"}
+        return proxy | {name.upper(): value for name, value in proxy.items()}
+
     def wheel(self, name, version, day, code="", requires=(), tag="py3-none-any", yanked=False, **contents):
         self._upload(name, day, *make_wheel(name, version, code, requires, tag, **contents), yanked)
 
-    def source(self, name, version, day, code="", before_build="pass"):
+    def source(self, name, version, day, code="", before_build="pass", tools=()):
         wheel, content = make_wheel(name, version, code, (), "py3-none-any")
         files = {
             wheel: content,
             "backend.py": BACKEND.format(wheel=wheel, before=before_build).encode(),
-            "pyproject.toml": PYPROJECT.encode(),
+            "pyproject.toml": PYPROJECT.format(tools=list(tools)).encode(),
             "PKG-INFO": metadata(name, version).encode(),
         }
         buffer = io.BytesIO()
@@ -101,16 +120,25 @@ class LoopbackIndex:
                 "url": f"/files/{filename}",
                 "hashes": {"sha256": hashlib.sha256(content).hexdigest()},
                 "size": len(content),
-                "upload-time": f"{day}T12:00:00Z",
                 "yanked": yanked,
             }
+            | ({"upload-time": f"{day}T12:00:00Z"} if day else {})
         )
+
+
+def html_page(files):
+    links = []
+    for file in files:
+        fragment = "".join(f"#{algorithm}={value}" for algorithm, value in file["hashes"].items())
+        dated = f' data-upload-time="{file["upload-time"]}"' if "upload-time" in file else ""
+        links.append(f'<a href="{file["url"]}{fragment}"{dated}>{file["filename"]}</a>')
+    return f"<!DOCTYPE html><html><body>{''.join(links)}</body></html>"
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
         index = self.server.index
-        name = self.path.strip("/").rpartition("/")[2]
+        name = unquote(self.path).strip("/").rpartition("/")[2]
         if index.stalled and index.stalled in self.path:
             index.reached.set()
             index.resumed.wait()
@@ -118,9 +146,13 @@ class Handler(BaseHTTPRequestHandler):
         index.failures -= status != 200
         if name in index.projects:
             page = {"meta": {"api-version": "1.1"}, "name": name, "files": index.projects[name]}
-            body = json.dumps(page).encode()
-        self.send_response(status if body or status != 200 else 404)
-        self.send_header("Content-Type", "application/vnd.pypi.simple.v1+json")
+            body = (html_page(page["files"]) if index.html else json.dumps(page)).encode()
+        login = base64.b64decode(self.headers.get("Authorization", "").removeprefix("Basic ")).decode()
+        if index.login not in (None, login):
+            status, body = index.status_if_unknown, b""
+        status = index.refused.get(name, status)
+        self.send_response(status if body or status != 200 else index.status_if_absent)
+        self.send_header("Content-Type", "text/html" if index.html else "application/vnd.pypi.simple.v1+json")
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "no-store")
         self.end_headers()
@@ -128,7 +160,16 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_CONNECT(self):
         self.server.index.tunnels.append(self.path)
-        self.send_error(403)
+        if not self.server.index.tls:
+            self.send_error(403)
+            return
+        self.send_response(200)
+        self.end_headers()
+        with (
+            suppress(OSError),
+            self.server.index.tls.wrap_socket(self.connection, server_side=True) as tunnel,
+        ):
+            Handler(tunnel, self.client_address, self.server)
 
     def do_GET(self):
         self.wfile.write(self.do_HEAD())
