@@ -7,6 +7,7 @@ from pathlib import Path
 from harness.catalog.imports import imports_of
 from harness.environments.base import Environment, Environments
 from harness.errors import InputError
+from harness.index.pytorch import CPU_INDEX, cpu_builds_in
 from harness.plan.cell import Cell
 from harness.pythons import minor_of
 from harness.replay.runner import HOME_FILES, PROBES_OFF
@@ -31,12 +32,18 @@ def export(cell: Cell, environments: Environments, folder: Path) -> None:
     modules = imports_of(script.entry, script.files).packages
     variables = PROBES_OFF if {"ray", "tensorflow", "tensorflow_datasets"} & set(modules) else {}
     variables = variables | ({"COMPATRIX_DEVICE": cell.device} if cell.device != "cpu" else {})
-    texts = {name: wording.frozen(where.packages) for name, where, _ in steps}
+    texts = {name: _requirements(where) for name, where, _ in steps}
     texts |= {"Dockerfile": _dockerfile(steps, variables), "README.md": _readme(cell, steps, variables)}
     write_files(folder, script.files | {name: text.encode() for name, text in texts.items()})
 
 
 Step = tuple[str, Environment, list[str]]
+
+
+def _requirements(environment: Environment) -> str:
+    """The usual torch would not import without the CUDA libraries, which this list lacks."""
+    builds = cpu_builds_in(environment.remedies)
+    return f"--extra-index-url {CPU_INDEX}\n" * bool(builds) + wording.frozen(environment.packages | builds)
 
 
 def _install(requirements: str, environment: Environment, python: str) -> list[str]:

@@ -84,7 +84,8 @@ class Blamer:
         for name in sorted(holds):
             culprits.append(self._first_bad(name, then.packages[name], today.get(name), holds))
             holds[name] = f"=={culprits[-1].last_good}"
-        constraints = {c.package: f"<{c.first_bad}" if c.first_bad else "" for c in culprits}
+        # Only == takes a label such as +cpu.
+        constraints = {c.package: f"<{Version(c.first_bad).public}" if c.first_bad else "" for c in culprits}
         # Left free, the resolver may pick a release below the limit that the search passed over.
         verified = constraints if self._passes(constraints) else holds
         self._runs[frozenset(verified.items())] = self._runs.pop(frozenset(verified.items()))
