@@ -52,6 +52,12 @@ def test_two_nodes_give_a_local_runs_verdicts_even_if_one_is_killed(store, cache
     runs = json.loads((work / "runs.json").read_text())
     assert [cell["verdict"] for cell in runs["local"]] == ["reproduced", "passed", "passed"]
     assert outcomes(runs["ray"]) == outcomes(runs["killed"]) == outcomes(runs["local"])
+    assert outcomes(runs["client"]) == outcomes(runs["local"])
+    for refused in runs["older"], runs["older client"]:
+        assert refused["status"] == 2
+        assert "has another Ray or Python" in refused["stderr"]
+        assert "Ray: 2.40.0" in refused["stderr"]
+    assert (runs["no client"]["status"], "needs Ray's client" in runs["no client"]["stderr"]) == (2, True)
     assert not any(cell["cached"] for cell in runs["ray"] + runs["killed"])
 
 

@@ -10,7 +10,7 @@ from functools import partial
 import ray
 from ray.exceptions import RayError
 
-from harness.errors import Incomplete, InputError, Unavailable
+from harness.errors import CompatrixError, Incomplete, InputError, Unavailable
 from harness.plan.cell import Cell
 from harness.plan.order import in_running_order
 from harness.replay.engine import LEAST_MEMORY, Replayer, refusal
@@ -30,7 +30,7 @@ def connected(address: str, engine: NodeEngine, memory: int | None, rerun: bool)
     try:
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError) as error:
-        raise Incomplete(f"no Ray cluster answers at {address}", log=str(error)) from None
+        raise _not_connected(address, str(error)) from None
     try:
         # Ray tells of a lost node on standard output, which is for --json.
         with redirect_stdout(sys.stderr):
@@ -39,8 +39,23 @@ def connected(address: str, engine: NodeEngine, memory: int | None, rerun: bool)
         ray.shutdown()
 
 
+def _not_connected(address: str, reason: str) -> CompatrixError:
+    """Ray has no error classes of its own for these."""
+    if "ray[client]" in reason:
+        hint = "Install the extra: pip install 'compatrix[ray]'"
+        return InputError(f"--ray {address} needs Ray's client", hint=hint)
+    if "Version mismatch" in reason:
+        hint = "Install Compatrix here with the cluster's versions of both."
+        return InputError(
+            f"the cluster at {address} has another Ray or Python", log=reason.strip(), hint=hint
+        )
+    return Incomplete(f"no Ray cluster answers at {address}", log=reason)
+
+
 @dataclass
 class Cluster:
+    """A replayer that spreads cells over the nodes."""
+
     engine: NodeEngine
     memory: int | None
     rerun: bool

@@ -37,10 +37,18 @@ waits = f"import os; os.system('while [ -e {gate} ]; do sleep 0.1; done; : {MARK
 project.case({"repro": f"{waits}\n{USES_WIDGET}"}, boundaries={"widget": ["1.1"]})
 
 node = {"num_cpus": 1, "memory": 10**9, "object_store_memory": 10**8, "node_ip_address": "127.0.0.1"}
-cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
+head = node | {"include_dashboard": False, "ray_client_server_port": 10001}
+cluster = Cluster(initialize_head=True, head_node_args=head)
 worker = cluster.add_node(**node)
 on_ray = ("run", "--json", "--rerun", "--ray", cluster.address)
 runs = {"local": project.command("run", "--json").cells, "ray": project.command(*on_ray).cells}
+as_client = ("run", "--json", "--rerun", "--ray", "ray://127.0.0.1:10001")
+runs["client"] = project.command(*as_client).cells
+older = (sys.executable, "-c", "import ray; ray.__version__ = '2.40.0'; import harness.__main__")
+runs["older"] = vars(project.command(*on_ray, python=older))
+runs["older client"] = vars(project.command(*as_client, python=older))
+without_client = (sys.executable, "-c", "import sys; sys.modules['grpc'] = None; import harness.__main__")
+runs["no client"] = vars(project.command(*as_client, python=without_client))
 
 gate.touch()
 raylet = worker.all_processes["raylet"][0].process.pid
