@@ -6,7 +6,7 @@ import shutil
 import pytest
 from support.project import BROKEN, PROFILES, REPOSITORY, USES_WIDGET, WORKING, outcomes
 from support.results import result, results
-from support.workflow import Runner, git, serve_issues, workflow
+from support.workflow import Runner, git, serve_api, workflow
 
 from harness.publish.news import summary
 from harness.results.news import compare
@@ -16,19 +16,22 @@ JOBS = workflow("table.yml")["jobs"]
 
 @pytest.fixture
 def github():
-    with serve_issues() as server:
+    with serve_api() as server:
         yield server
         server.shutdown()
 
 
 @pytest.fixture
 def access(github):
-    return {"GITHUB_API_URL": f"http://127.0.0.1:{github.server_port}", "GITHUB_REPOSITORY": "team/table"}
+    address = f"http://127.0.0.1:{github.server_port}"
+    identity = {"ACTIONS_ID_TOKEN_REQUEST_URL": address, "ACTIONS_ID_TOKEN_REQUEST_TOKEN": "the-token"}
+    return {"GITHUB_API_URL": address, "GITHUB_REPOSITORY": "team/table"} | identity
 
 
 def commit_all(folder):
     git(folder, "init", "--initial-branch=main")
-    git(folder, "add", "matrix.yaml", "cases")
+    shutil.copytree(REPOSITORY / ".github", folder / ".github")
+    git(folder, "add", "matrix.yaml", "cases", ".github")
     git(folder, "commit", "--message=Add cases")
 
 
@@ -44,21 +47,32 @@ def test_the_workflow_gives_the_verdicts_of_one_run_and_then_tells_of_a_regressi
     git(folder, "clone", "--bare", project.root, "origin")
     variables = project.variables | access | {"GITHUB_STEP_SUMMARY": str(folder / "summary")}
 
-    def scheduled_run(shards, **more):
-        runner = Runner(folder, folder / "origin", variables | more)
+    def scheduled_run(*attempts, **more):
+        runner = Runner(folder, folder / "origin", variables | more, JOBS)
         given = {"inputs.profile": "weekly", "strategy.job-total": 2, "github.token": "the-token"}
-        assert runner.run(JOBS["plan"], given)[1] == [0, 0]
-        for shard in shards:
-            runner.run(JOBS["cpu"], given | {"matrix.shard": shard})
-        assert runner.run(JOBS["merge"], given)[1][0] == 0
-        work, statuses = runner.run(JOBS["publish"], given)
-        assert (statuses, (work / "table/site/index.html").exists()) == ([0] * 4, True)
+        assert runner.run("plan", given | {"github.run_attempt": 1})[1] == [0, 0]
+        for attempt, shards in enumerate(attempts, start=1):
+            given["github.run_attempt"] = attempt
+            for shard in shards:
+                runner.run("cpu", given | {"matrix.shard": shard})
+            assert runner.run("merge", given)[1][0] == 0
+            assert runner.run("publish", given)[1] == [0] * 5
+        for github.deployment_status, status in ("deployment_failed", 1), ("succeed", 0):
+            assert runner.run("deploy", given)[1] == [status]
+        assert github.deployments[-1] == {
+            "artifact_id": len(runner.uploaded) - 1,
+            "pages_build_version": git(folder / "origin", "rev-parse", "results").strip(),
+            "oidc_token": "the-identity",
+        }
+        assert (runner.uploaded[-1] / "index.html").exists()
         return json.loads(git(folder / "origin", "show", "results:results.json"))["cells"]
 
     alone = project.run(profile="weekly", sandbox="docker").outcomes
-    first = scheduled_run([1, 2])
+    # The first shard's job is run again, and so are the jobs after it.
+    first = scheduled_run([1, 2], [1])
     assert outcomes(first) == alone
     assert github.issues == []
+    earlier = git(folder / "origin", "rev-parse", "results").strip()
 
     # The shard with the reported cell is lost. Another address, since a listing is kept for some minutes.
     index.wheel("widget", "1.2", "2021-12-02", BROKEN)
@@ -69,7 +83,13 @@ def test_the_workflow_gives_the_verdicts_of_one_run_and_then_tells_of_a_regressi
     (issue,) = github.issues
     assert "widget 1.2 + Python 3.9 | passed → reproduced" in issue["body"]
     assert (folder / "summary").read_text().endswith(issue["body"])
-    assert len(git(folder / "origin", "log", "--oneline", "results").splitlines()) == 2
+    assert git(folder / "origin", "rev-parse", "results~").strip() == earlier
+    assert github.deployments[-1]["pages_build_version"] != earlier
+
+
+def test_a_step_with_a_time_limit_is_the_process_that_gets_the_signal():
+    limited = [step["run"] for job in JOBS.values() for step in job["steps"] if "timeout-minutes" in step]
+    assert [command.split()[:3] for command in limited] == [["exec", "compatrix", "run"]] * 3
 
 
 def test_shards_keep_to_their_plan_when_a_release_appears(project, index, store):

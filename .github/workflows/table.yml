@@ -1,4 +1,5 @@
 # Plan, replay in shards, merge and publish. The jobs that run other people's code can write nothing.
+# Artifacts outlive a re-run, so each has its attempt in its name, and a job tells the next ones which that was.
 name: Table
 
 on:
@@ -16,6 +17,8 @@ jobs:
     timeout-minutes: 20
     permissions:
       contents: read
+    outputs:
+      attempt: ${{ github.run_attempt }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -28,7 +31,7 @@ jobs:
           PROFILE: ${{ inputs.profile }}
       - uses: actions/upload-artifact@v4
         with:
-          name: baseline
+          name: baseline-${{ github.run_attempt }}
           path: reports
           if-no-files-found: error
 
@@ -49,17 +52,18 @@ jobs:
       - uses: ./.github/actions/install
       - uses: actions/download-artifact@v5
         with:
-          name: baseline
+          name: baseline-${{ needs.plan.outputs.attempt }}
           path: reports
-      - run: compatrix run --plan reports/plan.json --shard "$SHARD" --out shard --sandbox docker --torch-cpu-index --disk-budget 10GB
-        # Before the job's own limit, so that what has finished is uploaded.
+      - run: exec compatrix run --plan reports/plan.json --shard "$SHARD" --out shard --sandbox docker --torch-cpu-index --disk-budget 10GB
+        # Before the job's own limit, so that what has finished is uploaded. The runner signals only
+        # the step's own process, hence the exec.
         timeout-minutes: 330
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: shard-cpu-${{ matrix.shard }}
+          name: shard-cpu-${{ matrix.shard }}-${{ github.run_attempt }}
           path: shard
 
   gpu:
@@ -80,16 +84,16 @@ jobs:
       - uses: ./.github/actions/install
       - uses: actions/download-artifact@v5
         with:
-          name: baseline
+          name: baseline-${{ needs.plan.outputs.attempt }}
           path: reports
-      - run: compatrix run --plan reports/plan.json --shard "$SHARD" --out shard --sandbox docker --device cuda --rerun
+      - run: exec compatrix run --plan reports/plan.json --shard "$SHARD" --out shard --sandbox docker --device cuda --rerun
         timeout-minutes: 330
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: shard-cuda-${{ matrix.shard }}
+          name: shard-cuda-${{ matrix.shard }}-${{ github.run_attempt }}
           path: shard
 
   merge:
@@ -100,6 +104,8 @@ jobs:
     timeout-minutes: 350
     permissions:
       contents: read
+    outputs:
+      attempt: ${{ github.run_attempt }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -107,31 +113,35 @@ jobs:
       - uses: ./.github/actions/install
       - uses: actions/download-artifact@v5
         with:
-          name: baseline
+          name: baseline-${{ needs.plan.outputs.attempt }}
           path: reports
       - uses: actions/download-artifact@v5
         with:
+          # Of every attempt: the later verdict wins.
           pattern: shard-*
           path: shards
       - run: compatrix merge shards
-      - run: compatrix run --profile follow-up --sandbox docker --torch-cpu-index --disk-budget 10GB
+      - run: exec compatrix run --profile follow-up --sandbox docker --torch-cpu-index --disk-budget 10GB
         # The comparison below tells of surprises, and of incomplete cells.
         continue-on-error: true
         timeout-minutes: 330
       - uses: actions/upload-artifact@v4
         with:
-          name: merged
+          name: merged-${{ github.run_attempt }}
           path: reports
           if-no-files-found: error
 
   publish:
-    needs: merge
+    needs: [plan, merge]
     if: ${{ !cancelled() && needs.merge.result == 'success' }}
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     permissions:
       contents: write
       issues: write
+    outputs:
+      commit: ${{ steps.results.outputs.commit }}
+      site: ${{ steps.site.outputs.artifact_id }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -140,11 +150,11 @@ jobs:
       - uses: ./.github/actions/install
       - uses: actions/download-artifact@v5
         with:
-          name: baseline
+          name: baseline-${{ needs.plan.outputs.attempt }}
           path: table
       - uses: actions/download-artifact@v5
         with:
-          name: merged
+          name: merged-${{ needs.merge.outputs.attempt }}
           path: merged
       # Before the push: were this to fail after it, the news would be lost.
       - run: compatrix diff table merged --summary "$GITHUB_STEP_SUMMARY" --issue --exit-zero
@@ -153,9 +163,15 @@ jobs:
       # In one step, so that the site's page of changes shows all of this run's.
       - run: compatrix merge merged --out table
       - run: compatrix branch push --out table
+      - id: results
+        run: |
+          git fetch origin refs/heads/results
+          echo "commit=$(git rev-parse FETCH_HEAD)" >> "$GITHUB_OUTPUT"
       - run: compatrix report table/results.json
-      - uses: actions/upload-pages-artifact@v4
+      - id: site
+        uses: actions/upload-pages-artifact@v4
         with:
+          name: site-${{ github.run_attempt }}
           path: table/site
 
   deploy:
@@ -164,11 +180,20 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     permissions:
+      contents: read
       pages: write
       id-token: write
     environment:
       name: github-pages
-      url: ${{ steps.pages.outputs.page_url }}
+      url: ${{ steps.pages.outputs.url }}
     steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+          sparse-checkout: .github
       - id: pages
-        uses: actions/deploy-pages@v4
+        run: python3 .github/deploy_pages.py
+        env:
+          ARTIFACT_ID: ${{ needs.publish.outputs.site }}
+          VERSION: ${{ needs.publish.outputs.commit }}
+          GITHUB_TOKEN: ${{ github.token }}
