@@ -43,7 +43,7 @@ def parse_requirement(text: str) -> Requirement:
 def requirement(text: str) -> str:
     try:
         parsed = parse_requirement(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         raise ValueError(f"{text!r} is not a requirement such as ray[tune]>=1.3") from None
     if parsed.url or parsed.marker:
         raise ValueError(f"{text!r} may have only a name, extras and versions")

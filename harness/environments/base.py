@@ -33,8 +33,11 @@ class Environments(Protocol):
     def held(self, environments: Sequence[Environment]) -> AbstractContextManager[None]:
         """Fetch their packages, and keep them from eviction."""
 
-    def assemble(self, environment: Environment) -> None:
-        """Make a held environment exist. The later this is done, the more bytecode there is to link."""
+    def assembled(self, environments: Sequence[Environment]) -> AbstractContextManager[None]:
+        """Make held environments exist. The later this is done, the more bytecode there is to link.
+
+        Raises StoreChanged at the end if they are no longer as they were built.
+        """
 
     def compile_imports(self, environment: Environment, modules: Sequence[str]) -> None:
         """Give bytecode to these modules of an assembled environment, and to what they plainly import."""

@@ -46,8 +46,8 @@ class ExistingEnvironment:
     def held(self, environments: Sequence[Environment]) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def assemble(self, environment: Environment) -> None:
-        """It is installed already."""
+    def assembled(self, environments: Sequence[Environment]) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def compile_imports(self, environment: Environment, modules: Sequence[str]) -> None:
         """It is not ours to change."""

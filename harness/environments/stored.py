@@ -26,6 +26,7 @@ from harness.plan.cell import Spec
 from harness.store.budget import ENVIRONMENTS, PACKAGES, Budget
 from harness.store.files import digest
 from harness.store.folder import Store
+from harness.store.inventory import StoreChanged
 
 # Raise it when the remedies change what a spec resolves to, or environments are laid out anew.
 RULES = 3
@@ -79,16 +80,17 @@ class StoredEnvironments:
         with self.budget.hold(needed, fetch):
             yield
 
-    def assemble(self, environment: Environment) -> None:
-        lock = self._by_identity[environment.identity]
-
-        def build(root: Path) -> int:
-            python = conda.interpreter(self.store, lock.python)
-            site = make_virtual_environment(python, root)
-            add_bytecode_watch(site)
-            return sum(link_package(package, site, python.bytecode_tag) for package in self._packages(lock))
-
-        self.store.build_once(ENVIRONMENTS, str(environment.identity), build)
+    @contextmanager
+    def assembled(self, environments: Sequence[Environment]) -> Iterator[None]:
+        folders = [folder for environment in environments for folder in self._assemble(environment)]
+        try:
+            with self.store.inventory.watching(folders):
+                yield
+        except StoreChanged:
+            # One that was linked just after a package changed has the change in its own inventory.
+            for environment in environments:
+                self.store.inventory.distrust(environment.folders[0])
+            raise
 
     def compile_imports(self, environment: Environment, modules: Sequence[str]) -> None:
         self._bytecode(environment).add_for_modules(modules)
@@ -111,6 +113,20 @@ class StoredEnvironments:
         """The size of each file that the store lacks."""
         sizes = {self._package_key(lock, name): package.size for name, package in lock.packages.items()}
         return {key: size for key, size in sizes.items() if not self.store.built(PACKAGES, key)}
+
+    def _assemble(self, environment: Environment) -> list[Path]:
+        """Returns the folders that it is made of."""
+        lock = self._by_identity[environment.identity]
+        prefix = conda.python_prefix(self.store, lock.python)
+
+        def build(root: Path) -> int:
+            python = conda.interpreter(self.store, lock.python)
+            site = make_virtual_environment(python, root)
+            add_bytecode_watch(site)
+            return sum(link_package(package, site, python.bytecode_tag) for package in self._packages(lock))
+
+        packages = [self.store.root / PACKAGES / self._package_key(lock, name) for name in lock.packages]
+        return [self.store.build_once(ENVIRONMENTS, str(environment.identity), build), prefix, *packages]
 
     def _bytecode(self, environment: Environment) -> Bytecode:
         lock, site = self._by_identity[environment.identity], site_of(environment.folders[0])

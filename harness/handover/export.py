@@ -34,7 +34,9 @@ def export(cell: Cell, environments: Environments, folder: Path) -> None:
     variables = variables | ({"COMPATRIX_DEVICE": cell.device} if cell.device != "cpu" else {})
     texts = {name: _requirements(where) for name, where, _ in steps}
     texts |= {"Dockerfile": _dockerfile(steps, variables), "README.md": _readme(cell, steps, variables)}
-    write_files(folder, script.files | {name: text.encode() for name, text in texts.items()})
+    write_files(
+        folder, script.files | {name: text.encode() for name, text in texts.items()}, script.executables
+    )
 
 
 Step = tuple[str, Environment, list[str]]

@@ -26,9 +26,11 @@ def open_shell(cell: Cell, bench: Workbench, argv: Sequence[str]) -> int:
         raise Unavailable("this machine has no NVIDIA GPU")
     allowance = Allowance(bench.budgets.memory or available_memory(), gpus[0] if gpus else None)
     runner = Runner(bench.store, sandbox, environments)
-    with environments.held(described), runner.workspace(cell.script) as workspace:
-        for each in described:
-            environments.assemble(each)
+    with (
+        environments.held(described),
+        environments.assembled(described),
+        runner.workspace(cell.script) as workspace,
+    ):
         if writer and cell.script.writer_entry:
             written = workspace.run_writer(writer[0], cell.script.writer_entry, allowance)
             if written.errors:

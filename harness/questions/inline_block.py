@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import InputError
+from harness.text_file import decode
 
 START, END = "# /// script", "# ///"
 
 
 def inline_metadata(path: Path, source: bytes) -> tuple[str, dict[str, Any]]:
     """The block's file and line, and its table. A script without one has an empty table."""
-    blocks = _blocks(source.decode("utf-8-sig", errors="replace"))
+    blocks = _blocks(decode(source))
     if not (block := next(blocks, None)):
         return str(path), {}
     if second := next(blocks, None):

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
-from packaging.version import InvalidVersion, Version
 
+from harness.catalog.fields import parse_requirement
 from harness.errors import InputError
 from harness.questions.inline_block import inline_metadata
 from harness.text_file import read_text
@@ -51,8 +51,8 @@ class Wish:
 
 def wish(text: str, origin: str) -> Wish:
     try:
-        requirement = Requirement(_plain(text).strip())
-    except (InvalidRequirement, RecursionError):
+        requirement = parse_requirement(_plain(text).strip())
+    except (ValueError, RecursionError):
         # An address may hold a password.
         shown = "an address" if "://" in text else repr(text)
         raise InputError(f"{origin}: {shown} is not a requirement such as numpy==1.26.4") from None
@@ -60,11 +60,6 @@ def wish(text: str, origin: str) -> Wish:
         raise InputError(
             f"{origin}: {requirement.name} is given by address; only releases on the index can be used"
         )
-    for specifier in requirement.specifier:
-        try:
-            Version(specifier.version.removesuffix(".*"))
-        except InvalidVersion:
-            raise InputError(f"{origin}: {specifier.version!r} is not a version") from None
     requirement.name = canonicalize_name(requirement.name)
     return Wish(requirement, origin)
 

@@ -25,6 +25,7 @@ from harness.sandboxes.base import Sandbox
 from harness.scrub import without_addresses
 from harness.store.files import digest
 from harness.store.folder import Store
+from harness.store.inventory import StoreChanged
 
 Step = tuple[Job, Result]
 # Enough for a compiler or a small Ray cluster, however many cells share the machine.
@@ -87,7 +88,7 @@ class Engine:
         steps: SimpleQueue[Step | BaseException] = SimpleQueue()
         memory = self.memory or max(self._spare_memory // jobs, min(self._spare_memory, LEAST_MEMORY))
         groups, replayers = ThreadPoolExecutor(2 * jobs), ThreadPoolExecutor(jobs)
-        pool = SpreadingPool[Job, Step](replayers, lambda job: (job, self._run(job, memory)))
+        pool = SpreadingPool[Job, Step](replayers, lambda job: (job, self._run(job, memory, alone=jobs == 1)))
 
         def pass_on(group: list[Cell]) -> None:
             try:
@@ -140,19 +141,29 @@ class Engine:
         outcome = self.store.recall("verdicts", key, Outcome) if key else None
         return job.result(outcome, cached=True) if outcome else None
 
-    def _run(self, job: Job, memory: int) -> Result:
-        assert job.environment
+    def _run(self, job: Job, memory: int, *, alone: bool) -> Result:
         try:
             if self.stopped:
                 raise Incomplete("interrupted")
-            for environment in job.environments:
-                self.environments.assemble(environment)
             with self.gpus.borrowed() if job.cell.device == "cuda" else nullcontext() as gpu:
-                outcome = self._judge.replay(job.cell, job.environment, job.writer, Allowance(memory, gpu))
+                outcome = self._judged(job, Allowance(memory, gpu), alone=alone)
             on_gpu = {"gpu": str(gpu), "driver": gpu.driver} if gpu else {}
             return self._result(job, outcome.model_copy(update=on_gpu))
         except (CompatrixError, OSError) as error:
             return self._refused(job, error)
+
+    def _judged(self, job: Job, allowance: Allowance, *, alone: bool) -> Outcome:
+        assert job.environment
+        try:
+            with self.environments.assembled(job.environments):
+                outcome = self._judge.replay(job.cell, job.environment, job.writer, allowance)
+        except StoreChanged:
+            self._judge.forget_checks()
+            # Alone, the change was the script's own doing, but an import that then fails proves nothing.
+            if not alone or outcome.verdict == Verdict.UNBUILDABLE:
+                raise
+            return outcome.annotated("it changed its environment").model_copy(update={"cacheable": False})
+        return outcome
 
     def _refused(self, job: Job, error: CompatrixError | OSError) -> Result:
         return self._result(job, refusal(error))

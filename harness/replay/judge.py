@@ -42,6 +42,9 @@ class Judge:
         cuda = next(iter(re.findall(r"^CUDA version: (.+)", trial.log, re.MULTILINE)), None)
         return self._replay(cell.script, environment, writer, allowance).model_copy(update={"cuda": cuda})
 
+    def forget_checks(self) -> None:
+        self._checks.clear()
+
     def _replay(
         self,
         script: Script,
@@ -109,8 +112,8 @@ class Judge:
     ) -> Ending:
         """Run one of our own scripts, with the cell's variables but none of its files."""
         key = (environment.executable, allowance.gpu, *argv, *script.variables.items())
-        if key in self._checks:
-            return self._checks[key]
+        if known := self._checks.get(key):
+            return known
         check = Script(str(INSIDE / argv[0]), {}, (), CHECK_SECONDS, arguments=tuple(argv[1:]))
         with self.runner.workspace(
             replace(check, variables=script.variables, network=script.network)

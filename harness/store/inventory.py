@@ -33,6 +33,9 @@ class Inventory:
         if self.is_kept:
             self._write(folder)
 
+    def distrust(self, folder: Path) -> None:
+        self._record(folder).unlink(missing_ok=True)
+
     def vouches_for(self, folder: Path) -> bool:
         return not self.is_kept or self._matches(folder, self._read(folder))
 
