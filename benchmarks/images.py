@@ -37,7 +37,9 @@ def install_command(spec: Spec, root: str | Path) -> list[str]:
 
 def build_image(client: DockerClient, spec: Spec, cache: Path) -> int:
     """What a Dockerfile's RUN does with uv's cache mounted. Returns the bytes that it adds to the base."""
-    variables, files = IndexSettings.from_user().uv_access()
+    settings = IndexSettings.from_user()
+    variables, files = settings.uv_access()
+    variables |= {"UV_INDEX": " ".join(settings.extra_urls)} if settings.extra_urls else {}
     python = conda.interpreter(Store.default(), spec.pythons[0]).prefix
     shown = [f"{path}:{path}:ro" for path in (python, find_uv_bin(), *files)]
     base = client.images.get(ensure_image(client))

@@ -22,14 +22,14 @@ def test_two_nodes_give_a_local_runs_verdicts_even_if_one_is_killed(store, cache
     work.mkdir()
     write_files(home, HOME_FILES)
     # Ray reaches outward, so the whole cluster runs in a sandbox. With no bubblewrap in there that works,
-    # its cells are plain processes.
+    # its cells run under Landlock.
     (store / "programs").unlink()
     (store / "programs/bubblewrap/bin").mkdir(parents=True)
     (store / "programs/bubblewrap/bin/bwrap").symlink_to("/bin/false")
     python = conda.interpreter(Store(cache), "3.9").prefix
     (store / "programs" / python.name).symlink_to(python)
     for name in ("bubblewrap", python.name):
-        Store(store).marker("programs", name).touch()
+        Store(store).marker("programs", name).write_text("0")
     variables = PROBES_OFF | IMPATIENT | {"HOME": str(home), "COMPATRIX_CACHE": str(store), "USER": "tests"}
     variables |= {"PYTHONPATH": str(REPOSITORY / "tests"), "RAY_worker_niceness": "0"}
     readable = [

@@ -53,9 +53,8 @@ def describe(environments, *requirements, as_of=CUTOFF):
 def installed(environments, name, **options):
     """The code of the package, as a script would find it."""
     environment = describe(environments, name, **options)
-    with environments.held([environment]):
-        environments.assemble(environment)
-    return (site_of(environment.folders[0]) / name / "__init__.py").read_text().splitlines()[1]
+    with environments.held([environment]), environments.assembled([environment]):
+        return (site_of(environment.folders[0]) / name / "__init__.py").read_text().splitlines()[1]
 
 
 def versions(environments, name):

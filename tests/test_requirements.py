@@ -76,13 +76,13 @@ def test_a_messy_file_reads_like_the_clean_one(listed, text):
     [
         ("-r folder", "r.txt:2: folder: Is a directory"),
         ("-r absent.txt", "r.txt:2: absent.txt: No such file"),
-        ("-r a\0b", "r.txt:2: a file's name cannot hold a NUL"),
+        ("-r a\0b", "r.txt:2: not text"),
         ("-r ./folder/../r.txt", "r.txt:2: .* includes itself"),
         ("-r 0.txt", "199.txt:1: more than 200 files are included"),
         ("-r https://me:hush@host/r.txt", "r.txt:2: -r takes a file, not an address"),
         ("-ihttps://me:hush@host", "r.txt:2: -i is not supported"),
         ("git+https://me:hush@host", "r.txt:2: an address is not a requirement"),
-        ("six===old", "r.txt:2: 'old' is not a version"),
+        ("six===old", "r.txt:2: 'six===old' is not a requirement"),
     ],
 )
 def test_a_bad_line_is_named(listed, line, message):

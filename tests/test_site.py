@@ -16,6 +16,7 @@ from harness.diagnosis.paste import Paste
 from harness.publish.site.build import write_site
 from harness.results.files import cell_name
 from harness.results.merge import merge
+from harness.results.surprises import Baseline
 
 HOSTILE = "</pre></script><script>window.ran=1</script><img src=x onerror='window.ran=1'>\" {{ 7*7 }}"
 PAGES = [
@@ -159,7 +160,7 @@ def test_a_library_page_says_what_an_upgrade_fixes_and_brings(page, site):
 def test_the_changes_page_names_what_moved(page, tmp_path):
     before = results(result("1.0", "passed", packages={"part": "1", "same": "1"}))
     after = results(result("1.0", "reproduced", packages={"part": "2", "same": "1"}))
-    write_site(merge(before, after), tmp_path)
+    write_site(Baseline(before).with_changes(merge([before], after)), tmp_path)
     page.goto((tmp_path / "changes.html").as_uri())
     expect(page.locator(".changes li")).to_contain_text("✓ passed → ✗ reproduced")
     expect(page.locator(".changes li")).to_contain_text("Moved: part 1 → 2.")

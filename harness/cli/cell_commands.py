@@ -82,6 +82,5 @@ def new(
         print("".join(f"  {name}\n" for name in copied), end="")
     else:
         new_case.start_blank(folder)
-    print(
-        f"Wrote {os.path.relpath(folder)}. Fill in each TODO in case.yaml, add a fix, then: compatrix run {name}"
-    )
+    where = os.path.relpath(folder)
+    print(f"Wrote {where}. Fill in each TODO in case.yaml, add a fix, then: compatrix run {name}")

@@ -34,9 +34,10 @@ def claim(folder: Path) -> None:
 def rewrite(source: Path, folder: Path) -> None:
     results = with_records(files.load_anywhere(source))
     claim(folder)
-    # The folder may have results of its own, whose logs are their evidence.
-    taken = {cell.key for cell in files.load_published(folder, logs=False).cells}
-    files.save_logs(Results(cells=[cell for cell in results.cells if cell.key not in taken]), folder)
+    # If the folder has results of its own, the logs that are there are their evidence.
+    kept = (folder / files.RESULTS).exists()
+    lacking = [cell for cell in results.cells if not (kept and (folder / files.log_path(cell)).exists())]
+    files.save_logs(Results(cells=lacking), folder)
     render(results, folder)
 
 

@@ -116,8 +116,6 @@ def from_script(path: Path, source: bytes) -> tuple[list[Wish], SpecifierSet]:
 
 
 def _included_text(path: Path, origin: str) -> str:
-    if "\0" in str(path):
-        raise InputError(f"{origin}: a file's name cannot hold a NUL")
     if {"http:", "https:"} & set(path.parts):
         raise InputError(f"{origin}: -r takes a file, not an address")
     try:

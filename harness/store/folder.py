@@ -41,7 +41,8 @@ class Store:
         """An empty folder becomes the store. Beside other files, the store keeps to a subfolder."""
         folder.mkdir(parents=True, exist_ok=True)
         names = os.listdir(folder)
-        if names and TAG not in names:
+        # Many ways of copying a folder leave hidden files behind.
+        if names and TAG not in names and not any(folder.glob(f"programs/*{MARKER}")):
             return cls.within(folder / "compatrix-store")
         if not names:
             (folder / TAG).touch()
@@ -107,6 +108,8 @@ class Store:
                 write_atomically(marker, str(size))
             except BaseException:
                 remove_tree(path)
+                if not path.exists():
+                    marker.unlink(missing_ok=True)
                 raise
         return path
 
