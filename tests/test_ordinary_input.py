@@ -4,6 +4,7 @@ import codecs
 import shutil
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from support.project import REPOSITORY, USES_WIDGET
@@ -22,6 +23,7 @@ SAVED = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "big-endian": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "spaces": lambda text: ("\n" + text.replace("\n", "  \n")).encode(),
 }
 READERS = {
@@ -36,8 +38,10 @@ READERS = {
 }
 
 
-@pytest.mark.parametrize("saved", SAVED)
-@pytest.mark.parametrize("kind", READERS)
+# Nobody types a results file.
+@pytest.mark.parametrize(
+    ("kind", "saved"), sorted(set(product(READERS, SAVED)) - {("results", "no-break spaces")})
+)
 def test_a_file_reads_like_the_clean_one(tmp_path, kind, saved):
     read, text = READERS[kind]
     (tmp_path / "clean").write_text(text)

@@ -111,6 +111,7 @@ class Document(Section):
 def _parse(path: Path) -> yaml.Node:
     # Blanks at the end of a line would be kept in folded text, and a tab there is refused.
     text = "\n".join(line.rstrip() for line in read_text(path, limit=MAX_BYTES).split("\n"))
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     try:
         node: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:

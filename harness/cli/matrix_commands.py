@@ -65,6 +65,8 @@ def diagnose(
     # A log may hold stray bytes, which no symptom depends on.
     piped = str(file) == "-"
     paste = Paste(read_stream(sys.stdin.buffer, "-", "replace") if piped else read_text(file, "replace"))
+    if not paste.raw.strip():
+        print(f"{file} is empty. Python writes its errors to standard error: use 2>.", file=sys.stderr)
     installed = read_freeze(freeze) if freeze else {}
     print_matches.matches(diagnose(paste, installed, files.load(published_results())), as_json)
 
