@@ -97,7 +97,8 @@ def _print_cell(cell: Result) -> None:
 
 
 def _print_line(verdict: Verdict, subject: str, cell: Result) -> None:
-    error = f"\n    {wording.error(cell)}" if cell.error else ""
+    detail = wording.error(cell) or cell.note
+    error = f"\n    {detail}" if detail else ""
     output.print(Text.assemble(marked(verdict, f"{verdict:<11}"), f" {subject}{error}"), soft_wrap=True)
 
 
