@@ -8,6 +8,7 @@ import threading
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from glob import glob
 
 import pytest
 from support.processes import processes_with, wait_until
@@ -94,7 +95,7 @@ def test_no_download_starts_while_what_was_evicted_for_it_is_still_on_disk(tmp_p
     budget, left = Budget(store, 10**7), []
 
     def download(name):
-        with budget.hold({name: 4 * 10**6}, lambda: left.append(list(tmp_path.glob("scratch/*/*/large")))):
+        with budget.hold({name: 4 * 10**6}, lambda: left.append(glob(f"{tmp_path}/scratch/*/*/large"))):
             pass
 
     with ThreadPoolExecutor() as pool:
