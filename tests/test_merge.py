@@ -93,6 +93,13 @@ def test_a_cell_that_never_ran_is_replaced_on_whichever_python_it_then_takes():
     assert [cell.verdict for cell in merged.cells] == ["passed"]
 
 
+def test_a_guess_that_gives_way_takes_no_other_cell_with_it():
+    resolved = results(result("1.0", "incomplete", date=day(1)))
+    guess = results(result("1.0", "incomplete", python="3.9", date=day(2)))
+    elsewhere = results(result("1.0", "passed", python="3.8.1"))
+    assert [cell.python for cell in merge([resolved, guess, elsewhere]).cells] == ["3.8.1", "3.9.1"]
+
+
 def test_changes_are_those_of_the_last_run_that_learnt_anything(tmp_path):
     def changes(*cells):
         return [cell.change for cell in files.merge_into(tmp_path, [], results(*cells))[0].cells]

@@ -54,7 +54,8 @@ def _newest_cell(copies: Sequence[tuple[Result, bool]], case: CaseRecord | None)
         variant = case and case.variants.get(cell.variant)
         is_current = bool(variant and variant.scripts == cell.scripts)
         replaced = case.former_scripts.get(cell.scripts, NEVER) if case else NEVER
-        return (cell.verdict.is_real, is_current, replaced, cell.date, is_own, bool(cell.log))
+        progress = (cell.verdict.is_real, not _is_placeholder(cell))
+        return (progress, is_current, replaced, cell.date, is_own, bool(cell.log))
 
     best = max(rank(*copy) for copy in copies)
     tied = [cell for cell, is_own in copies if rank(cell, is_own) == best]
