@@ -8,6 +8,8 @@ import webencodings
 from harness.errors import InputError
 
 MAX_BYTES = 5_000_000
+# For the files that Compatrix writes itself: results and plans.
+MAX_JSON_BYTES = 500_000_000
 SAVE_AS_TEXT = "Save the file as UTF-8."
 
 

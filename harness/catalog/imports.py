@@ -54,7 +54,7 @@ def _names(source: bytes) -> Iterator[tuple[int, str]]:
 
 
 def _nodes(source: bytes) -> Iterator[ast.AST]:
-    """None, if our own Python cannot parse it. Whether the cell's Python can is for the run to show."""
+    """Empty if our own Python cannot parse it. Whether the cell's Python can is for the run to show."""
     try:
         return ast.walk(ast.parse(source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):

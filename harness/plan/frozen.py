@@ -8,9 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from harness.errors import InputError
 from harness.index.release import Release, Releases
-from harness.text_file import read_text
-
-MAX_BYTES = 500_000_000
+from harness.text_file import MAX_JSON_BYTES, read_text
 
 
 class FrozenPlan(BaseModel, frozen=True):
@@ -25,7 +23,7 @@ class FrozenPlan(BaseModel, frozen=True):
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            return cls.model_validate_json(read_text(path, limit=MAX_BYTES))
+            return cls.model_validate_json(read_text(path, limit=MAX_JSON_BYTES))
         except ValidationError as error:
             cause = error.errors()[0]["msg"]
             raise InputError(f"{path}: not a plan: {cause}", hint="`compatrix plan` writes one.") from None

@@ -145,25 +145,25 @@ class Engine:
         try:
             if self.stopped:
                 raise Incomplete("interrupted")
-            with self.gpus.borrowed() if job.cell.device == "cuda" else nullcontext() as gpu:
-                outcome = self._judged(job, Allowance(memory, gpu), alone=alone)
-            on_gpu = {"gpu": str(gpu), "driver": gpu.driver} if gpu else {}
-            return self._result(job, outcome.model_copy(update=on_gpu))
+            return self._result(job, self._judged(job, memory, alone=alone))
         except (CompatrixError, OSError) as error:
             return self._refused(job, error)
 
-    def _judged(self, job: Job, allowance: Allowance, *, alone: bool) -> Outcome:
+    def _judged(self, job: Job, memory: int, *, alone: bool) -> Outcome:
         assert job.environment
         try:
-            with self.environments.assembled(job.environments):
-                outcome = self._judge.replay(job.cell, job.environment, job.writer, allowance)
+            with (
+                self.environments.assembled(job.environments),
+                self.gpus.borrowed() if job.cell.device == "cuda" else nullcontext() as gpu,
+            ):
+                outcome = self._judge.replay(job.cell, job.environment, job.writer, Allowance(memory, gpu))
         except StoreChanged:
             self._judge.forget_checks()
             # Alone, the change was the script's own doing, but an import that then fails proves nothing.
             if not alone or outcome.verdict == Verdict.UNBUILDABLE:
                 raise
-            return outcome.annotated("it changed its environment").model_copy(update={"cacheable": False})
-        return outcome
+            outcome = outcome.annotated("it changed its environment").model_copy(update={"cacheable": False})
+        return outcome.model_copy(update={"gpu": str(gpu), "driver": gpu.driver}) if gpu else outcome
 
     def _refused(self, job: Job, error: CompatrixError | OSError) -> Result:
         return self._result(job, refusal(error))

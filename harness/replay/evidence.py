@@ -13,11 +13,11 @@ from harness.environments.base import Environment
 from harness.replay.runner import INSIDE
 from harness.results.schema import Error, Outcome
 from harness.sandboxes.base import SHARE_THE_HOST
-from harness.scrub import without_escapes, without_passwords
+from harness.scrub import REST, without_escapes, without_passwords
 
 MAX_MESSAGE = 2_000
 MAX_LOG = 8_000
-INDEX_ADDRESS = r"\bhttps?://[^/\s]*/(?:project|simple|packages)/[^\s)`'\"]*"
+INDEX_ADDRESS = rf"\bhttps?://[^/\s]*/(?:project|simple|packages)/{REST}"
 SECRET_NAME = re.compile(
     r"TOKEN|SECRET|PASSW|CREDENTIAL|(?:^|_)(?:\w*KEY|PASS|AUTH|PAT)(?:_|$)", re.IGNORECASE
 )

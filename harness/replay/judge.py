@@ -55,15 +55,12 @@ class Judge:
     ) -> Outcome:
         on_cpu = replace(allowance, gpu=None)
         with self.runner.workspace(script) as workspace:
-            endings = []
-            if writer and script.writer_entry:
-                endings.append(workspace.run_writer(writer, script.writer_entry, allowance))
-            if not (endings and endings[0].errors):
-                endings.append(workspace.run_script(environment, allowance))
-        ending = endings[-1]
-        if writer and script.writer_entry and len(endings) == 1:
+            entry = script.writer_entry
+            written = workspace.run_writer(writer, entry, allowance) if writer and entry else None
+            ending = written if written and written.errors else workspace.run_script(environment, allowance)
+        if writer and entry and ending is written:
             # Whatever stops the writer, the reader has not met the bug.
-            outcome = self._failure(ending, writer, script, script.writer_entry, on_cpu).annotated(IN_WRITER)
+            outcome = self._failure(ending, writer, script, entry, on_cpu).annotated(IN_WRITER)
         elif not ending.errors:
             outcome = _outcome(Verdict.PASSED, ending, None)
         elif ending.may_be_the_compiling and not compiled:
@@ -76,7 +73,7 @@ class Judge:
             return self._replay(replace(script, compiler=True), environment, writer, allowance)
         else:
             outcome = self._failure(ending, environment, script, script.entry, on_cpu)
-        cacheable = script.self_contained or all(each.self_contained for each in endings)
+        cacheable = script.self_contained or all(each.self_contained for each in (written, ending) if each)
         return _without(workspace.large.left_out, outcome).model_copy(update={"cacheable": cacheable})
 
     def _failure(

@@ -15,10 +15,9 @@ from harness.results.merge import merge
 from harness.results.schema import SCHEMA, CellKey, Result, Results
 from harness.results.surprises import Baseline
 from harness.store.files import digest, write_atomically
-from harness.text_file import decode, read_text
+from harness.text_file import MAX_JSON_BYTES, decode, read_text
 
 RESULTS = "results.json"
-MAX_BYTES = 500_000_000
 
 
 def safe_name(name: str) -> str:
@@ -43,7 +42,7 @@ def load(path: Path) -> Results:
     """Reads what `save` wrote, and also a command's own JSON."""
     hint = "Nothing was changed. Restore the file, or write elsewhere with --out."
     try:
-        document = from_json(read_text(path, limit=MAX_BYTES))
+        document = from_json(read_text(path, limit=MAX_JSON_BYTES))
     except ValueError as error:
         cause, _, place = str(error).rpartition(" at line ")
         raise InputError(f"{path}:{place.partition(' ')[0]}: not valid JSON: {cause}", hint=hint) from None

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 
 from harness.catalog.case import REPRO, Kind
 from harness.catalog.folder import Case, names
@@ -22,16 +21,15 @@ from harness.text_file import decode
 
 def case_records(project: Project, published: Results) -> dict[str, CaseRecord]:
     """A case keeps the date that it was published with, until it differs."""
-
-    @cache
-    def known(at_home: bool) -> dict[str, CaseRecord]:
+    known = with_dates(published).cases
+    # A run that writes elsewhere, or nowhere, still has the dates of the project's own table.
+    if project.cases.keys() - known.keys():
         with suppress(InputError):
-            return with_dates(files.load(published_results()) if at_home else published).cases
-        return {}
+            known = with_dates(files.load(published_results())).cases | known
 
     def dated(case: Case) -> CaseRecord:
         record = case_record(case, project.matrix)
-        before = known(False).get(case.slug) or known(True).get(case.slug)
+        before = known.get(case.slug)
         edited = before.edited if before and before.content == record.content else last_edit(case)
         return record.model_copy(update={"edited": edited})
 

@@ -42,7 +42,7 @@ class Inventory:
     @contextmanager
     def watching(self, folders: Sequence[Path]) -> Iterator[None]:
         """Raises StoreChanged at the end if one has changed, even if it has been built again since."""
-        before = {folder: self._read(folder) for folder in folders if self.is_kept}
+        before = {folder: self._read(folder) for folder in folders} if self.is_kept else {}
         yield
         if not all(self._matches(folder, entry) for folder, entry in before.items()):
             raise StoreChanged("a script changed its environment, which only a sandbox can prevent")
