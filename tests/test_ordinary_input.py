@@ -95,6 +95,7 @@ def test_twenty_thousand_files_work_quietly(project, sandbox):
         (["try", "f", "--with=widget", "--as-of=9999-12-31"], "", 2),
         (["try", "f", "--with=widget", "--as-of=0001-01-01"], "", 2),
         (["try", "f", "--timeout=nan"], "", 2),
+        (["try", "f", "--error=\x1b[0m"], "", 2),
         (["try", "f", "--with=widget==" + "1" * 5000], "", 2),
         (["try", "f", "--python=3.9", "--sandbox=local", "--error=caf\udce9", "--out=o"], "", 0),
         (["try", "f", f"--memory={'9' * 400}GB"], "", 2),

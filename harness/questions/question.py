@@ -146,9 +146,9 @@ def _when(text: str | None) -> When:
 
 
 def _symptom(text: str) -> Symptom:
+    text = without_escapes(text)
     if not text.strip():
         raise InputError("--error is empty")
-    text = without_escapes(text)
     named = Symptom(type=text.strip())
     return named if named.is_ending else Symptom(message=text)
 
