@@ -2,11 +2,15 @@
 
 import json
 import sys
+from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import Mock
 
+import pytest
 from support.project import REPOSITORY, USES_WIDGET, outcomes
 
 from harness import conda
+from harness.errors import Incomplete
 from harness.replay.runner import HOME_FILES, PROBES_OFF
 from harness.sandboxes.base import Command
 from harness.sandboxes.namespaces import NamespaceSandbox
@@ -65,3 +69,15 @@ def test_an_existing_environment_cannot_be_sent_to_a_cluster(project):
     project.case({"repro": USES_WIDGET})
     run = project.run("--ray=auto", "--interpreter", sys.executable)
     assert (run.status, "cannot be used with --ray" in run.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("aborts", "connects"), [(3, True), (4, False)])
+def test_a_connection_that_the_cluster_aborts_is_tried_again(monkeypatch, aborts, connects):
+    from harness.replay import cluster
+
+    init = Mock(side_effect=[ConnectionAbortedError("Initialization failure from server")] * aborts + [None])
+    monkeypatch.setattr(cluster, "ray", Mock(init=init))
+    refusal = nullcontext() if connects else pytest.raises(Incomplete, match="no Ray cluster answers")
+    with refusal, cluster.connected("ray://cluster:10001", None, None, False):
+        pass
+    assert init.call_count == 4

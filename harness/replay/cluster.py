@@ -28,7 +28,7 @@ def connected(address: str, engine: NodeEngine, memory: int | None, rerun: bool)
     if address.strip() in ("", "local"):
         raise InputError("--ray takes the address of a cluster that is running, or auto")
     try:
-        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+        _connect(address)
     except (OSError, ValueError, RuntimeError) as error:
         raise _not_connected(address, str(error)) from None
     try:
@@ -37,6 +37,18 @@ def connected(address: str, engine: NodeEngine, memory: int | None, rerun: bool)
             yield Cluster(engine, memory, rerun)
     finally:
         ray.shutdown()
+
+
+def _connect(address: str) -> None:
+    """Over ray://, the process that the cluster forks for a client sometimes dies at once (Ray's 63202)."""
+    for attempt in range(1, ATTEMPTS + 1):
+        try:
+            ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+            return
+        except ConnectionAbortedError:
+            ray.shutdown()
+            if attempt == ATTEMPTS:
+                raise
 
 
 def _not_connected(address: str, reason: str) -> CompatrixError:
