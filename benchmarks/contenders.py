@@ -12,15 +12,15 @@ import tomli_w
 
 from benchmarks.timing import JOBS, call
 from harness import conda
-from harness.catalog.project import Project
-from harness.matrix.selection import Selection
-from harness.plan.cell import Cell, Spec
+from harness.commands.runtime import Runtime
+from harness.commands.scope import Scope
+from harness.inputs.catalog.project import Project
+from harness.model.cell import Cell, Spec
 from harness.replay.runner import HOME_FILES, VARIABLES
 from harness.sandboxes.base import Command
 from harness.sandboxes.namespaces import NamespaceSandbox
 from harness.store.files import remove_in_parallel, write_files
 from harness.store.folder import Store
-from harness.workbench import Workbench
 
 # Whether each cell, known by its script and its pins, passed.
 Outcomes = dict[tuple[str, str, tuple[tuple[str, str], ...]], bool]
@@ -39,8 +39,8 @@ for entry in json.load(open("sessions.json")):
 
 def cells_of(root: Path) -> list[Cell]:
     project = Project.load(root)
-    selection = Selection(project, project.select(()), project.profile("quick"))
-    return selection.plan(Workbench(print).index, "cpu").cells
+    scope = Scope(project, project.select(()), project.profile("quick"))
+    return scope.plan(Runtime(print).index, "cpu").cells
 
 
 def install_arguments(spec: Spec) -> list[str]:

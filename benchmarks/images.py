@@ -20,7 +20,7 @@ from benchmarks.timing import JOBS, Task, medians, scratch
 from benchmarks.workloads import WORKLOADS
 from harness import conda
 from harness.index.settings import IndexSettings
-from harness.plan.cell import Spec
+from harness.model.cell import Spec
 from harness.sandboxes.image import connect, ensure_image
 from harness.store.folder import Store
 

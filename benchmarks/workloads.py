@@ -4,8 +4,9 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+from harness.model.result import Verdict
 from harness.results import files
-from harness.results.schema import Results, Verdict
+from harness.results.schema import Results
 from tests.support.project import REPOSITORY, Project
 
 LIGHT = {

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from harness.errors import Incomplete
+from harness.hashing import digest
 from harness.pythons import minor_of
-from harness.store.files import digest
 from harness.store.folder import Store
 
 # Newer compilers reject the C++ of old releases.

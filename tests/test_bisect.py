@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from packaging.version import Version
 from support.project import BROKEN, USES_WIDGET, WORKING
 
-from harness.questions.search import Behaviour, changes, next_probes, spans
-from harness.results.schema import Verdict
+from harness.model.result import Verdict
+from harness.search.probes import Behaviour, changes, next_probes, spans
 
 PASS, BUG = Behaviour(Verdict.PASSED), Behaviour(Verdict.REPRODUCED)
 BLANK = Behaviour(Verdict.UNBUILDABLE, telling=False)

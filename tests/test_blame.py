@@ -5,7 +5,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.questions.blame import smallest_sufficient
+from harness.search.blame import smallest_sufficient
 
 NAMES = list("abcdefghijklmnop")
 

@@ -9,11 +9,11 @@ import pytest
 import yaml
 from support.project import REPOSITORY
 
-from harness.catalog.fields import size
-from harness.catalog.folder import load_case, names
-from harness.catalog.project import Project
-from harness.catalog.symptom import Symptom
 from harness.errors import InputError
+from harness.inputs.catalog.folder import load_case, names
+from harness.inputs.catalog.project import Project
+from harness.model.fields import size
+from harness.model.symptom import Symptom
 
 CASE = """\
 title: A widget breaks

@@ -15,7 +15,7 @@ from harness.environments.uv import Uv
 from harness.errors import Incomplete, InputError, Unbuildable
 from harness.index.client import Index
 from harness.index.settings import IndexSettings
-from harness.plan.cell import Spec
+from harness.model.cell import Spec
 from harness.sandboxes.process import ProcessSandbox
 from harness.store.budget import Budget
 from harness.store.folder import Store

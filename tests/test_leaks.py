@@ -11,9 +11,9 @@ import pytest
 from rich.text import Text
 from support.results import result, results
 
+from harness.model.result import Outcome
 from harness.publish.terminal import TextConsole
 from harness.replay.evidence import Censor
-from harness.results.schema import Outcome
 from harness.scrub import without_passwords
 
 SECRETS = ("t0ken-of-ci", "pass%40word9", "pass@word9", "netrc-phrase", "plain-variable", "home-of-alex")

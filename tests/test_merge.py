@@ -14,12 +14,13 @@ from support.results import record, result, results
 from support.workflow import git
 
 from harness.automation import branch
-from harness.catalog.project import Project as Catalog
+from harness.inputs.catalog.project import Project as Catalog
+from harness.model.result import Verdict
 from harness.publish import reports
 from harness.results import files, wording
 from harness.results.conclusions import Conclusion
 from harness.results.merge import merge
-from harness.results.schema import Results, Verdict
+from harness.results.schema import Results
 
 RELEASED = Path(__file__).with_name("support") / "released-results.json"
 

@@ -10,11 +10,11 @@ import pytest
 from support.project import REPOSITORY, USES_WIDGET
 from support.results import result, results
 
-from harness.catalog.case import CaseFile
-from harness.catalog.matrix import Matrix
 from harness.diagnosis.freeze import read_freeze
 from harness.errors import InputError
-from harness.questions.requirements import from_file
+from harness.inputs.catalog.case import CaseFile
+from harness.inputs.catalog.matrix import Matrix
+from harness.inputs.requirements import from_file
 from harness.results import files
 
 ERROR = "AttributeError: 'DataLoader' object has no attribute 'pin_memory_device'\n"

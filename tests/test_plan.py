@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from packaging.version import Version
 from support.project import Project as Folder
 
-from harness.catalog.project import Project
-from harness.catalog.script import Script
 from harness.errors import InputError
 from harness.index.release import Release
-from harness.plan.cell import Cell, Spec
+from harness.inputs.catalog.project import Project
+from harness.model.cell import Cell, Spec
+from harness.model.script import Script
 from harness.plan.filters import narrow
 from harness.plan.planner import plan_matrix
 from harness.plan.shards import split

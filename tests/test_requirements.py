@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from harness.errors import InputError
-from harness.questions.requirements import from_file, from_script
+from harness.inputs.requirements import from_file, from_script
 from harness.store.files import write_files
 
 BLOCK = '# /// script\n# dependencies = ["six"]\n# ///\n'
@@ -14,7 +14,7 @@ OTHER = "# /// other\n# size = 1\n# ///\n"
 
 
 def inline(text):
-    return [wish.name for wish in from_script(Path("s.py"), text.encode())[0]]
+    return [parse_need.name for parse_need in from_script(Path("s.py"), text.encode())[0]]
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def listed(tmp_path, monkeypatch):
 
     def read(text, others=()):
         write_files(tmp_path, {name: data.encode() for name, data in {"r.txt": text, **dict(others)}.items()})
-        return [(str(wish.requirement), wish.origin) for wish in from_file(Path("r.txt"))]
+        return [(str(parse_need.requirement), parse_need.origin) for parse_need in from_file(Path("r.txt"))]
 
     return read
 

@@ -10,11 +10,12 @@ from markdown_it import MarkdownIt
 from support.project import REPOSITORY
 from support.results import record, result, results
 
-from harness.catalog.project import Project
+from harness.inputs.catalog.project import Project
+from harness.model.result import Verdict
 from harness.publish.markdown import write_table
 from harness.results import files, wording
 from harness.results.conclusions import Conclusion
-from harness.results.schema import Results, Verdict
+from harness.results.schema import Results
 
 VERSIONS = ["1.0", "1.2", "1.10", "2.0"]
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from harness.catalog.project import Project
 from harness.errors import Incomplete, InputError
 from harness.git import git
+from harness.inputs.catalog.project import Project
 from harness.publish import reports
 from harness.publish.markdown import write_table
 from harness.publish.ownership import is_ours

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from harness.catalog.folder import SHARED, Case
-from harness.catalog.project import Project
 from harness.errors import Incomplete, InputError
 from harness.git import git
+from harness.inputs.catalog.folder import SHARED, Case
+from harness.inputs.catalog.project import Project
 
 
 def changed_cases(project: Project, cases: Sequence[Case], revision: str) -> list[Case]:

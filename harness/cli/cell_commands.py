@@ -25,12 +25,14 @@ def shell(
     device: Device = "cpu",
 ) -> None:
     """Open a shell in a cell's exact environment."""
-    from harness.catalog.project import Project
-    from harness.handover.pick import pick_cell
-    from harness.handover.shell import open_shell
+    from harness.commands.pick import pick_cell
+    from harness.commands.shell import open_shell
+    from harness.inputs.catalog.project import Project
 
-    bench = Machine(device).bench()
-    raise Exit(open_shell(pick_cell(Project.find(), bench, case, variant, only or ()), bench, command or ()))
+    runtime = Machine(device).runtime()
+    raise Exit(
+        open_shell(pick_cell(Project.find(), runtime, case, variant, only or ()), runtime, command or ())
+    )
 
 
 def export(
@@ -44,14 +46,14 @@ def export(
     machine: Machine,
 ) -> None:
     """Write a cell's requirements, Dockerfile and script, for someone without Compatrix."""
-    from harness.catalog.project import Project
-    from harness.handover.export import export
-    from harness.handover.pick import pick_cell
+    from harness.commands.export import export
+    from harness.commands.pick import pick_cell
+    from harness.inputs.catalog.project import Project
 
-    bench = machine.bench()
-    cell = pick_cell(Project.find(), bench, case, variant, only or ())
+    runtime = machine.runtime()
+    cell = pick_cell(Project.find(), runtime, case, variant, only or ())
     folder = out or Path(cell.case)
-    with bench.engine() as engine:
+    with runtime.engine() as engine:
         export(cell, engine.environments, folder)
     print(f"Wrote {folder}; its README.md says how to run it.")
 
@@ -66,15 +68,15 @@ def new(
     machine: Machine,
 ) -> None:
     """Start a case. Given a script, run it and fill in the symptom and the environment."""
-    from harness.handover import new_case
-    from harness.questions.inquiry import Inquiry
+    from harness.commands import new_case
+    from harness.commands.ask import Inquiry
 
     folder = new_case.case_folder(name)
     if script:
-        bench = machine.bench()
-        question = setting.question(script, None, bench)
+        runtime = machine.runtime()
+        question = setting.question(script, None, runtime)
         new_case.check_fit(question.script)
-        copied = new_case.start_from(folder, *Inquiry(question, bench).settled())
+        copied = new_case.start_from(folder, *Inquiry(question, runtime).settled())
         print(
             f"Copied {script} as repro.py"
             + (", with what it imports or names:" if copied else ", and nothing else.")

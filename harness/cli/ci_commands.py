@@ -20,8 +20,8 @@ def plan(
     ] = None,
 ) -> None:
     """Freeze today's releases and past durations, so that all shards work from one plan."""
-    from harness.catalog.project import Project
-    from harness.matrix.selection import freeze
+    from harness.commands.scope import freeze
+    from harness.inputs.catalog.project import Project
     from harness.plan.frozen import FrozenPlan
     from harness.publish.ownership import not_ours
     from harness.store.files import write_atomically
@@ -32,7 +32,7 @@ def plan(
             FrozenPlan.load(out)
         except InputError:
             raise not_ours(out) from None
-    frozen = freeze(Project.find(), cases or (), profile, Machine().bench().index)
+    frozen = freeze(Project.find(), cases or (), profile, Machine().runtime().index)
     write_atomically(out, frozen.model_dump_json())
     print(f"Wrote {out}")
 
@@ -44,7 +44,7 @@ def merge(
     out: Out = None,
 ) -> None:
     """Fold the results of shards or other runs into the table. Their order does not matter."""
-    from harness.catalog.project import reports_folder
+    from harness.inputs.catalog.project import reports_folder
     from harness.publish.reports import merge_in
     from harness.results import files
 
@@ -61,8 +61,8 @@ def retire(
     out: Out = None,
 ) -> None:
     """Take cases and their cells out of the table for good: no merge or pull brings them back."""
-    from harness.catalog.project import Project, reports_folder
-    from harness.catalog.yaml_file import nearest
+    from harness.inputs.catalog.project import Project, reports_folder
+    from harness.inputs.catalog.yaml_file import nearest
     from harness.publish.reports import merge_in
     from harness.results import files
     from harness.results.schema import Results
@@ -87,7 +87,7 @@ def diff(
     as_json: Json = False,
 ) -> None:
     """Say which cells regressed, were fixed or changed, and which packages moved."""
-    from harness.catalog.project import reports_folder
+    from harness.inputs.catalog.project import reports_folder
     from harness.publish import news
     from harness.results import files
     from harness.results.news import compare
@@ -111,6 +111,6 @@ def branch(
 ) -> None:
     """Fold origin's `results` branch into the reports, or the reports into it."""
     from harness.automation.branch import pull, push
-    from harness.catalog.project import Project, reports_folder
+    from harness.inputs.catalog.project import Project, reports_folder
 
     print({"pull": pull, "push": push}[action](Project.find(), out or reports_folder()))

@@ -29,19 +29,19 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Replay the catalog and update the table."""
-    from harness.catalog.project import Project
     from harness.cli import print_run
+    from harness.commands.run import MatrixRun
+    from harness.commands.scope import Scope
     from harness.environments.existing import ExistingEnvironment
-    from harness.matrix.run import MatrixRun
-    from harness.matrix.selection import Selection
+    from harness.inputs.catalog.project import Project
     from harness.publish import terminal
 
     project = Project.find()
-    selection = Selection.read(project, cases or (), profile, plan, shard, only or (), variant or ())
+    scope = Scope.read(project, cases or (), profile, plan, shard, only or (), variant or ())
     existing = ExistingEnvironment(interpreter) if interpreter else None
     # A run on the user's own environment is private unless they say otherwise.
-    folder = out or (None if existing else selection.default_folder)
-    matrix_run = MatrixRun(selection, machine.bench(project.matrix), folder, existing, ray)
+    folder = out or (None if existing else scope.default_folder)
+    matrix_run = MatrixRun(scope, machine.runtime(project.matrix), folder, existing, ray)
     if dry_run:
         print_run.dry_run(matrix_run.plan, matrix_run.preview(), as_json)
         return
@@ -54,11 +54,11 @@ def diagnose(
     as_json: Json = False,
 ) -> None:
     """Name the known case behind an error, and the fixes that passed. Works offline."""
-    from harness.catalog.project import published_results
     from harness.cli import print_matches
     from harness.diagnosis.diagnose import diagnose
     from harness.diagnosis.freeze import read_freeze
     from harness.diagnosis.paste import Paste
+    from harness.inputs.catalog.project import published_results
     from harness.results import files
     from harness.text_file import read_stream, read_text
 
@@ -76,7 +76,7 @@ def report(
     out: Out = None,
 ) -> None:
     """Write the table and the site from a results file, running nothing."""
-    from harness.catalog.project import reports_folder
+    from harness.inputs.catalog.project import reports_folder
     from harness.publish.reports import rewrite
     from harness.results.files import RESULTS
 
@@ -97,10 +97,10 @@ def check(
 ) -> None:
     """See that each case reproduces as reported, that something cures it, and that its non-fixes fail."""
     from harness.automation.changes import changed_cases
-    from harness.catalog.project import Project
     from harness.cli import print_run
-    from harness.matrix.run import MatrixRun
-    from harness.matrix.selection import Selection
+    from harness.commands.run import MatrixRun
+    from harness.commands.scope import Scope
+    from harness.inputs.catalog.project import Project
     from harness.publish import terminal
     from harness.results.checks import CHECKED
     from harness.results.schema import Results
@@ -109,6 +109,6 @@ def check(
     chosen = project.select(cases or ())
     chosen = changed_cases(project, chosen, changed_since) if changed_since else chosen
     runnable = [case for case in chosen if machine.device in case.about.devices]
-    run = MatrixRun(Selection(project, runnable, CHECKED), machine.bench(project.matrix), folder=None)
+    run = MatrixRun(Scope(project, runnable, CHECKED), machine.runtime(project.matrix), folder=None)
     results = run.replay(terminal.progress).results if runnable else Results()
     raise Exit(print_run.checked(chosen, results, as_json))

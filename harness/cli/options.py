@@ -12,14 +12,14 @@ from typer import Argument, Option
 from harness.errors import InputError
 
 if TYPE_CHECKING:
-    from harness.catalog.matrix import Matrix
-    from harness.questions.question import Question
-    from harness.workbench import Workbench
+    from harness.commands.runtime import Runtime
+    from harness.inputs.catalog.matrix import Matrix
+    from harness.inputs.script import Question
 
 
 def case_names(incomplete: str) -> list[str]:
     """For shell completion."""
-    from harness.catalog.project import SHIPPED, nearest_project
+    from harness.inputs.catalog.project import SHIPPED, nearest_project
 
     slugs = (path.parent.name for path in (nearest_project() or SHIPPED).glob("cases/*/case.yaml"))
     return sorted(slug for slug in slugs if slug.startswith(incomplete))
@@ -60,11 +60,11 @@ class Machine:
         ),
     ] = False
 
-    def bench(self, matrix: "Matrix | None" = None) -> "Workbench":
-        from harness.catalog.fields import size
-        from harness.catalog.matrix import Budgets
+    def runtime(self, matrix: "Matrix | None" = None) -> "Runtime":
+        from harness.commands.runtime import Runtime
+        from harness.inputs.catalog.matrix import Budgets
+        from harness.model.fields import size
         from harness.publish.terminal import messages
-        from harness.workbench import Workbench
 
         try:
             given = {"disk": self.disk_budget, "memory": self.memory}
@@ -72,7 +72,7 @@ class Machine:
         except ValueError as error:
             raise InputError(str(error)) from None
         budgets = (matrix.budgets if matrix else Budgets()).model_copy(update=sizes)
-        return Workbench(
+        return Runtime(
             messages.print, self.device, self.sandbox, self.jobs, self.rerun, budgets, self.torch_cpu_index
         )
 
@@ -100,12 +100,12 @@ class Setting:
     writer: Annotated[Path | None, Option(metavar="SCRIPT", help="Runs first, with its own pins.")] = None
     writer_with: Annotated[list[str] | None, Option(metavar="REQ", help="As --with, for the writer.")] = None
 
-    def question(self, target: str, arguments: list[str] | None, bench: "Workbench") -> "Question":
-        from harness.questions.question import read_question
+    def question(self, target: str, arguments: list[str] | None, runtime: "Runtime") -> "Question":
+        from harness.inputs.script import read_question
 
         return read_question(
             target,
-            store=bench.store.root,
+            store=runtime.store.root,
             requirements=self.requirements or (),
             requirement_files=self.files or (),
             python=self.python,

@@ -7,11 +7,12 @@ from pydantic import BaseModel
 from rich.text import Text
 
 from harness.cli.status import exit_status
+from harness.model.result import Result, Verdict
 from harness.publish.terminal import marked, output
-from harness.questions.bisect import Bisection, Boundary
-from harness.questions.blame import Blame
 from harness.results import wording
-from harness.results.schema import SCHEMA, Result, Results, Verdict
+from harness.results.schema import SCHEMA, Results
+from harness.search.bisect import Bisection, Boundary
+from harness.search.blame import Blame
 
 
 def tried(cells: list[Result], as_json: bool) -> int:

@@ -6,11 +6,11 @@ from dataclasses import asdict
 
 from rich.filesize import decimal
 
-from harness.catalog.folder import Case
 from harness.cli.status import exit_status
+from harness.commands.run import Finding, MatrixRun
 from harness.environments.lock import Lock
-from harness.matrix.run import Finding, MatrixRun
-from harness.plan.cell import Plan, Spec
+from harness.inputs.catalog.folder import Case
+from harness.model.cell import Plan, Spec
 from harness.publish.terminal import messages, print_summary
 from harness.replay.preview import Preview
 from harness.results import wording

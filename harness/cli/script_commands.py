@@ -21,14 +21,15 @@ def try_(
 ) -> None:
     """Run a script on given versions, or on a grid of them."""
     from harness.cli import print_answers
-    from harness.questions.grid import grid
-    from harness.questions.inquiry import Inquiry
-    from harness.questions.specs import spec_for
+    from harness.commands.ask import Inquiry
+    from harness.plan.grid import grid
+    from harness.plan.specs import spec_for
 
-    bench = machine.bench()
-    inquiry = Inquiry(setting.question(script, arguments, bench), bench, out)
+    runtime = machine.runtime()
+    inquiry = Inquiry(setting.question(script, arguments, runtime), runtime, out)
     specs = [
-        spec_for(request, bench.index) for request in grid(inquiry.question.request, vary or (), bench.index)
+        spec_for(request, runtime.index)
+        for request in grid(inquiry.question.request, vary or (), runtime.index)
     ]
     with inquiry.asker() as asker:
         cells = asker.ask(list(dict.fromkeys(specs)))
@@ -49,14 +50,14 @@ def bisect(
 ) -> None:
     """Find the releases of a package on which a script passes and fails."""
     from harness.cli import print_answers
-    from harness.questions.bisect import Bisector, releases_in
-    from harness.questions.inquiry import Inquiry
-    from harness.questions.requirements import wish
+    from harness.commands.ask import Inquiry
+    from harness.inputs.requirements import parse_need
+    from harness.search.bisect import Bisector, releases_in
 
-    bench = machine.bench()
-    inquiry = Inquiry(setting.question(script, arguments, bench), bench, out)
-    searched = wish(package, "--package")
-    releases = releases_in(searched, bench.index)
+    runtime = machine.runtime()
+    inquiry = Inquiry(setting.question(script, arguments, runtime), runtime, out)
+    searched = parse_need(package, "--package")
+    releases = releases_in(searched, runtime.index)
     with inquiry.asker() as asker:
         bisection = Bisector(asker, searched, releases, exhaustive).bisect()
     inquiry.publish(bisection.cells)
@@ -74,11 +75,11 @@ def blame(
 ) -> None:
     """Find the dependency releases that broke a script since it worked, and what to hold back."""
     from harness.cli import print_answers
-    from harness.questions.blame import Blamer
-    from harness.questions.inquiry import Inquiry
+    from harness.commands.ask import Inquiry
+    from harness.search.blame import Blamer
 
-    bench = machine.bench()
-    inquiry = Inquiry(setting.question(script, arguments, bench), bench, out)
+    runtime = machine.runtime()
+    inquiry = Inquiry(setting.question(script, arguments, runtime), runtime, out)
     with inquiry.asker() as asker:
         answer = Blamer(asker, asker.spec(inquiry.question.request)).blame()
     inquiry.publish(answer.cells)

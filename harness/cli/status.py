@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from harness.errors import Incomplete
-from harness.results.schema import Result, Verdict
+from harness.model.result import Result, Verdict
 
 
 def exit_status(cells: Iterable[Result], *, surprise: bool = False, interrupted: bool = False) -> int:

@@ -17,25 +17,27 @@ def cache(
     """Show the store, or prune it to its budget. What a run is using stays; so do the verdicts."""
     from rich.filesize import decimal
 
-    from harness.catalog.matrix import Matrix
-    from harness.catalog.project import nearest_project
+    from harness.inputs.catalog.matrix import Matrix
+    from harness.inputs.catalog.project import nearest_project
     from harness.store.budget import Budget
 
     project = nearest_project()
-    bench = Machine(disk_budget=disk_budget).bench(Matrix.load(project / "matrix.yaml") if project else None)
-    budget = Budget(bench.store, bench.budgets.disk)
+    runtime = Machine(disk_budget=disk_budget).runtime(
+        Matrix.load(project / "matrix.yaml") if project else None
+    )
+    budget = Budget(runtime.store, runtime.budgets.disk)
     evicted = []
     if action == "prune":
-        bench.store.sweep()
+        runtime.store.sweep()
         evicted = budget.prune()
     sizes, freed = budget.sizes(), sum(entry.size for entry in evicted)
     if as_json:
         totals = {"bytes": sum(sizes.values()), "budget": budget.limit, "freed": freed}
-        print(json.dumps({"path": str(bench.store.root), **totals, "folders": sizes}))
+        print(json.dumps({"path": str(runtime.store.root), **totals, "folders": sizes}))
         return
     if action == "prune":
         print(f"Freed {decimal(freed)}.")
-    print(f"{bench.store.root}: {decimal(sum(sizes.values()))} of {decimal(budget.limit)}")
+    print(f"{runtime.store.root}: {decimal(sum(sizes.values()))} of {decimal(budget.limit)}")
     for name, size in sizes.items():
         print(f"  {name:<13}{decimal(size):>10}")
 
@@ -56,8 +58,8 @@ def image(
 
 def schema(file: Annotated[Literal["case", "matrix"], Argument(metavar="case|matrix")]) -> None:
     """Print the JSON Schema of case.yaml or matrix.yaml, for an editor."""
-    from harness.catalog.case import CaseFile
-    from harness.catalog.matrix import Matrix
+    from harness.inputs.catalog.case import CaseFile
+    from harness.inputs.catalog.matrix import Matrix
 
     model = CaseFile if file == "case" else Matrix
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}

@@ -8,10 +8,11 @@ from packaging.version import Version
 from pydantic import BaseModel
 
 from harness.diagnosis.paste import Paste
+from harness.model.result import Result, Verdict
 from harness.pythons import minor_of
 from harness.results import wording
 from harness.results.conclusions import Conclusion, is_fresh_install, varied_versions
-from harness.results.schema import CaseRecord, Result, Results, Verdict
+from harness.results.schema import CaseRecord, Results
 
 Installed = Mapping[str, str | None]
 

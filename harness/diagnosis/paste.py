@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from harness.catalog.symptom import Symptom
+from harness.model.symptom import Symptom
 
 ENTITY = re.compile(r"&#?\w{1,32};?")
 # Colour codes, also with the escape character spelt out or lost.

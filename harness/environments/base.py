@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
-from harness.plan.cell import Spec
+from harness.model.cell import Spec
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 
 from harness.environments.base import Environment
 from harness.errors import InputError
-from harness.plan.cell import Spec
+from harness.model.cell import Spec
 from harness.sandboxes.base import may_be_shown
 
 DESCRIBE = Path(__file__).parent / "inside/describe_python.py"

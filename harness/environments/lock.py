@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import BaseModel
 
-from harness.store.files import digest
+from harness.hashing import digest
 
 
 class Package(BaseModel, frozen=True):

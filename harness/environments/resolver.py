@@ -17,7 +17,7 @@ from harness.errors import Incomplete, Unbuildable
 from harness.index.client import Index
 from harness.index.pytorch import cpu_build_remedy, is_pytorchs
 from harness.index.release import Release
-from harness.plan.cell import Spec
+from harness.model.cell import Spec
 from harness.plan.points import GRACE
 
 TORCH_FAMILY = ("torch", "torchvision", "torchaudio")

@@ -21,10 +21,10 @@ from harness.environments.lock import Lock, Package
 from harness.environments.resolver import resolve
 from harness.environments.uv import StaleLock, Uv, cutoff_settings
 from harness.errors import Incomplete
+from harness.hashing import digest
 from harness.index.client import Index
-from harness.plan.cell import Spec
+from harness.model.cell import Spec
 from harness.store.budget import ENVIRONMENTS, PACKAGES, Budget
-from harness.store.files import digest
 from harness.store.folder import Store
 from harness.store.inventory import StoreChanged
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pydantic import BaseModel
 
 from harness.errors import Incomplete
+from harness.hashing import digest
 from harness.index.release import Release
 from harness.index.settings import IndexSettings
 from harness.pythons import PYTHONS
-from harness.store.files import digest
 from harness.store.folder import Store
 
 FRESH_SECONDS = 600

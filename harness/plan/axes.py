@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from harness.catalog.case import CaseFile
-from harness.catalog.folder import names
-from harness.catalog.matrix import Place
 from harness.index.release import Release
+from harness.inputs.catalog.case import CaseFile
+from harness.inputs.catalog.folder import names
+from harness.inputs.catalog.matrix import Place
 from harness.plan.needs import PYTHON, Needs
 from harness.plan.points import Point
 from harness.plan.versions import Versions

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 
-from harness.catalog.folder import CaseVariant
-from harness.plan.cell import Cell
+from harness.inputs.catalog.folder import CaseVariant
+from harness.model.cell import Cell
 from harness.plan.needs import PYTHON
 from harness.plan.planner import CasePlanner
 from harness.plan.points import Impossible

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
-from harness.catalog.fields import Device
-from harness.catalog.folder import Case
-from harness.catalog.matrix import Matrix
 from harness.errors import Unavailable
-from harness.plan.cell import Cell, Plan, Spec
+from harness.inputs.catalog.folder import Case
+from harness.inputs.catalog.matrix import Matrix
+from harness.model.cell import Cell, Plan, Spec
+from harness.model.fields import Device
 from harness.plan.needs import PYTHON, Needs
 from harness.plan.planner import wrong_device
 from harness.pythons import minor_of

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from harness.catalog.fields import requirement
-from harness.catalog.matrix import Matrix
-from harness.catalog.yaml_file import nearest
 from harness.errors import InputError
-from harness.plan.cell import Plan, Spec
+from harness.inputs.catalog.matrix import Matrix
+from harness.inputs.catalog.yaml_file import nearest
+from harness.model.cell import Plan, Spec
+from harness.model.fields import requirement
 from harness.plan.needs import PYTHON
 
 WRITER = "writer:"

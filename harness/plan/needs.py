@@ -7,9 +7,9 @@ from typing import Self
 
 from packaging.requirements import Requirement
 
-from harness.catalog.fields import Device
-from harness.catalog.folder import Case, CaseVariant, names
-from harness.catalog.matrix import Matrix
+from harness.inputs.catalog.folder import Case, CaseVariant, names
+from harness.inputs.catalog.matrix import Matrix
+from harness.model.fields import Device
 from harness.pythons import PYTHONS
 
 PYTHON = "python"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from packaging.version import Version
 
-from harness.plan.cell import Cell
+from harness.model.cell import Cell
 
 LARGE_BYTES = 30_000_000
 

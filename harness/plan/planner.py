@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from harness.catalog.fields import Device
-from harness.catalog.folder import Case, CaseVariant
-from harness.catalog.matrix import Place, Profile
 from harness.errors import Incomplete
+from harness.inputs.catalog.folder import Case, CaseVariant
+from harness.inputs.catalog.matrix import Place, Profile
+from harness.model.cell import Cell, LeftOut, Plan, Spec
+from harness.model.fields import Device
 from harness.plan.axes import Axes
-from harness.plan.cell import Cell, LeftOut, Plan, Spec
 from harness.plan.needs import Needs
 from harness.plan.points import Impossible, Point
 from harness.plan.versions import Versions

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 
-from harness.catalog.matrix import Place
 from harness.errors import Incomplete
 from harness.index.release import Release
-from harness.plan.cell import Spec
+from harness.inputs.catalog.matrix import Place
+from harness.model.cell import Spec
 from harness.plan.needs import PYTHON, Needs
 from harness.pythons import by_fit, released
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from harness.errors import InputError
-from harness.plan.cell import Cell
+from harness.model.cell import Cell
 from harness.plan.order import in_running_order, large_wheel
 
 # For a case that has never run.

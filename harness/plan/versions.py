@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from packaging.version import Version
 
-from harness.catalog.fields import Device
-from harness.catalog.matrix import LATEST, MINORS_SINCE, Library, Matrix
-from harness.catalog.yaml_file import Key, Origin
 from harness.errors import InputError
 from harness.index.release import Release, Releases
+from harness.inputs.catalog.matrix import LATEST, MINORS_SINCE, Library, Matrix
+from harness.inputs.catalog.yaml_file import Key, Origin
+from harness.model.fields import Device
 
 
 def find_release(name: str, version: str, releases: Sequence[Release]) -> Release:

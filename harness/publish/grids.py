@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
-from harness.catalog.case import REPRO
+from harness.inputs.catalog.case import REPRO
+from harness.model.result import Result
 from harness.publish.sections import Section
 from harness.pythons import minor_of
 from harness.results import wording
 from harness.results.conclusions import has_reported_writer, varied_versions
-from harness.results.schema import Result
 
 # Names and versions, which label a row or a column.
 Heading = tuple[tuple[str, str], ...]

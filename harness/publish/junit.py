@@ -5,8 +5,9 @@ from collections import Counter
 from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from harness.model.result import Result, Verdict
 from harness.results import wording
-from harness.results.schema import Result, Results, Verdict
+from harness.results.schema import Results
 from harness.results.surprises import surprise
 
 NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -7,12 +7,13 @@ from urllib.parse import quote
 
 import jinja2
 
+from harness.model.result import Result
 from harness.publish import grids
 from harness.publish.ownership import write_page
 from harness.publish.sections import sections
 from harness.results import wording
 from harness.results.files import log_path
-from harness.results.schema import Result, Results
+from harness.results.schema import Results
 from harness.scrub import without_escapes
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from harness.model.result import Result
 from harness.publish.markdown import escape
 from harness.results import wording
 from harness.results.news import News
-from harness.results.schema import Result
 
 # An issue's body holds 65,536 characters.
 MAX_ROWS = 30

@@ -5,11 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from harness.errors import InputError
+from harness.hashing import digest
 from harness.publish.ownership import is_ours, not_ours, require_ours, write_page
 from harness.results import files
 from harness.results.records import with_records
 from harness.results.schema import Results
-from harness.store.files import DRAFT, digest
+from harness.store.files import DRAFT
 
 # Holds the hash of all that the pages were rendered from.
 STAMP = "site/.inputs"

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from packaging.version import Version
 
-from harness.catalog.fields import Device
+from harness.model.fields import Device
+from harness.model.result import Result
 from harness.results.conclusions import Conclusion, has_reported_writer, is_fresh_install, varied_versions
-from harness.results.schema import CaseRecord, Result, Results
+from harness.results.schema import CaseRecord, Results
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,10 @@ from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
+from harness.model.result import Result, Verdict
 from harness.results import wording
 from harness.results.conclusions import Conclusion
-from harness.results.schema import Result, Results, Verdict
+from harness.results.schema import Results
 from harness.scrub import without_escapes
 
 COLOURS = {

@@ -11,12 +11,12 @@ import ray
 from ray.exceptions import RayError
 
 from harness.errors import CompatrixError, Incomplete, InputError, Unavailable
-from harness.plan.cell import Cell
+from harness.model.cell import Cell
+from harness.model.result import Result
 from harness.plan.order import in_running_order
 from harness.replay.engine import LEAST_MEMORY, Replayer, refusal
 from harness.replay.job import Job
-from harness.replay.repeats import Doubts, just_timed_out
-from harness.results.schema import Result
+from harness.replay.repeats import RepeatRule, just_timed_out
 
 # Given the memory for a cell and whether to ignore the cache, the engine of whichever node calls it.
 NodeEngine = Callable[[int, bool], AbstractContextManager[Replayer]]
@@ -74,25 +74,30 @@ class Cluster:
     stopped: bool = False
 
     def replay(
-        self, cells: Sequence[Cell], on_result: Callable[[Result], None], doubts: Doubts = lambda _: False
+        self,
+        cells: Sequence[Cell],
+        on_result: Callable[[Result], None],
+        must_repeat: RepeatRule = lambda _: False,
     ) -> list[Result]:
         results: dict[Cell, Result] = {}
         crowded = []
         try:
-            for cell, result in self._tasks(cells, doubts, alone=False):
+            for cell, result in self._tasks(cells, must_repeat, alone=False):
                 if just_timed_out(result):
                     crowded.append(cell)
                 else:
                     on_result(results.setdefault(cell, result))
-            for cell, result in self._tasks(crowded, doubts, alone=True):
+            for cell, result in self._tasks(crowded, must_repeat, alone=True):
                 on_result(results.setdefault(cell, result))
         except KeyboardInterrupt:
             self.stopped = True
         return [results.get(cell) or _refused(cell, Incomplete("interrupted")) for cell in cells]
 
-    def _tasks(self, cells: Sequence[Cell], doubts: Doubts, *, alone: bool) -> Iterator[tuple[Cell, Result]]:
+    def _tasks(
+        self, cells: Sequence[Cell], must_repeat: RepeatRule, *, alone: bool
+    ) -> Iterator[tuple[Cell, Result]]:
         """A task that runs alone reserves every core of a node."""
-        task, shared, waiting = ray.remote(_replay_on_a_node), ray.put(doubts), {}
+        task, shared, waiting = ray.remote(_replay_on_a_node), ray.put(must_repeat), {}
         alive = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
         for group in in_running_order(cells):
             gpus = int(group[0].device == "cuda")
@@ -124,7 +129,7 @@ def _refused(cell: Cell, reason: Exception) -> Result:
 
 
 def _replay_on_a_node(
-    engine: Callable[[], AbstractContextManager[Replayer]], cells: list[Cell], doubts: Doubts
+    engine: Callable[[], AbstractContextManager[Replayer]], cells: list[Cell], must_repeat: RepeatRule
 ) -> list[Result]:
     with engine() as replayer:
-        return replayer.replay(cells, lambda _: None, doubts)
+        return replayer.replay(cells, lambda _: None, must_repeat)

@@ -11,19 +11,19 @@ from typing import Protocol
 
 from harness.environments.base import Environments
 from harness.errors import CompatrixError, Incomplete, Unavailable, Unbuildable
-from harness.plan.cell import Cell
+from harness.hashing import digest
+from harness.model.cell import Cell
+from harness.model.result import Error, Outcome, Result, Verdict
 from harness.plan.order import in_running_order
 from harness.replay.evidence import Censor
 from harness.replay.hardware import Allowance, GpuPool, available_memory, processor
 from harness.replay.job import Job
 from harness.replay.judge import Judge
 from harness.replay.pool import SpreadingPool
-from harness.replay.repeats import Doubts, Repeats
+from harness.replay.repeats import RepeatRule, Repeats
 from harness.replay.runner import Runner
-from harness.results.schema import Error, Outcome, Result, Verdict
 from harness.sandboxes.base import Sandbox
 from harness.scrub import without_addresses
-from harness.store.files import digest
 from harness.store.folder import Store
 from harness.store.inventory import StoreChanged
 
@@ -36,7 +36,7 @@ class Replayer(Protocol):
     stopped: bool
 
     def replay(
-        self, cells: Sequence[Cell], on_result: Callable[[Result], None], doubts: Doubts = ...
+        self, cells: Sequence[Cell], on_result: Callable[[Result], None], must_repeat: RepeatRule = ...
     ) -> list[Result]:
         """One result a cell, in order. On Ctrl-C the unfinished ones are incomplete."""
 
@@ -60,10 +60,13 @@ class Engine:
         self._judge = Judge(Runner(self.store, self.sandbox, self.environments))
 
     def replay(
-        self, cells: Sequence[Cell], on_result: Callable[[Result], None], doubts: Doubts = lambda _: False
+        self,
+        cells: Sequence[Cell],
+        on_result: Callable[[Result], None],
+        must_repeat: RepeatRule = lambda _: False,
     ) -> list[Result]:
         results: dict[Cell, Result] = {}
-        repeats = Repeats(doubts)
+        repeats = Repeats(must_repeat)
 
         def take(job: Job, seen: Result) -> None:
             if result := repeats.final(job, seen):

@@ -5,11 +5,11 @@ from functools import cache
 
 from harness.conda import COMPILER
 from harness.environments.base import Environment
-from harness.plan.cell import Cell, Spec
+from harness.hashing import digest
+from harness.model.cell import Cell, Spec
+from harness.model.result import Outcome, Result, Setup
 from harness.replay.runner import INSIDE
-from harness.results.schema import Outcome, Result, Setup
 from harness.scrub import without_addresses
-from harness.store.files import digest
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,6 @@ def _rules() -> str:
     """The code that runs and judges a script is an input like any other."""
     sources = [
         *INSIDE.rglob("*.py"),
-        *(INSIDE.parent / name for name in ("runner.py", "judge.py", "ending.py")),
+        *(INSIDE.parent / name for name in ("runner.py", "judge.py", "process_report.py")),
     ]
     return digest([path.read_text() for path in sorted(sources)], COMPILER)

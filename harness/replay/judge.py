@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from harness.catalog.imports import imports_of
-from harness.catalog.script import Script
 from harness.environments.base import Environment
-from harness.plan.cell import Cell
-from harness.replay.ending import Ending
+from harness.inputs.imports import imports_of
+from harness.model.cell import Cell
+from harness.model.result import Error, Outcome, Verdict
+from harness.model.script import Script
 from harness.replay.hardware import Allowance
 from harness.replay.large_files import a_few
+from harness.replay.process_report import ProcessReport
 from harness.replay.runner import INSIDE, Runner
-from harness.results.schema import Error, Outcome, Verdict
 from harness.sandboxes.base import SHARE_THE_HOST
 from harness.sandboxes.landlock import denied_only_here
 
@@ -26,7 +26,7 @@ NO_NETWORK = "a script has no network unless it is given --network"
 @dataclass
 class Judge:
     runner: Runner
-    _checks: dict[object, Ending] = field(default_factory=dict)
+    _checks: dict[object, ProcessReport] = field(default_factory=dict)
 
     def replay(
         self, cell: Cell, environment: Environment, writer: Environment | None, allowance: Allowance
@@ -57,41 +57,46 @@ class Judge:
         with self.runner.workspace(script) as workspace:
             entry = script.writer_entry
             written = workspace.run_writer(writer, entry, allowance) if writer and entry else None
-            ending = written if written and written.errors else workspace.run_script(environment, allowance)
-        if writer and entry and ending is written:
+            report = written if written and written.errors else workspace.run_script(environment, allowance)
+        if writer and entry and report is written:
             # Whatever stops the writer, the reader has not met the bug.
-            outcome = self._failure(ending, writer, script, entry, on_cpu).annotated(IN_WRITER)
-        elif not ending.errors:
-            outcome = _outcome(Verdict.PASSED, ending, None)
-        elif ending.may_be_the_compiling and not compiled:
+            outcome = self._failure(report, writer, script, entry, on_cpu).annotated(IN_WRITER)
+        elif not report.errors:
+            outcome = _outcome(Verdict.PASSED, report, None)
+        elif report.may_be_the_compiling and not compiled:
             self.runner.environments.compile_files(environment, None)
             return self._replay(script, environment, writer, allowance, compiled=True)
         # Before the import check: many real bugs are import errors.
-        elif symptom := ending.showing(script.symptoms):
-            outcome = _outcome(Verdict.REPRODUCED, ending, symptom)
-        elif ending.wants_compiler and not script.compiler:
+        elif symptom := report.showing(script.symptoms):
+            outcome = _outcome(Verdict.REPRODUCED, report, symptom)
+        elif report.wants_compiler and not script.compiler:
             return self._replay(replace(script, compiler=True), environment, writer, allowance)
         else:
-            outcome = self._failure(ending, environment, script, script.entry, on_cpu)
-        cacheable = script.self_contained or all(each.self_contained for each in (written, ending) if each)
+            outcome = self._failure(report, environment, script, script.entry, on_cpu)
+        cacheable = script.self_contained or all(each.self_contained for each in (written, report) if each)
         return _without(workspace.large.left_out, outcome).model_copy(update={"cacheable": cacheable})
 
     def _failure(
-        self, ending: Ending, environment: Environment, script: Script, entry: str, allowance: Allowance
+        self,
+        report: ProcessReport,
+        environment: Environment,
+        script: Script,
+        entry: str,
+        allowance: Allowance,
     ) -> Outcome:
         """Tell a script that fails from an environment, or a machine, on which nothing could pass."""
-        if fault := ending.machine_fault:
-            return _outcome(Verdict.INCOMPLETE, ending, fault)
+        if fault := report.machine_fault:
+            return _outcome(Verdict.INCOMPLETE, report, fault)
         isolation = self.runner.sandbox.isolation
         if isolation == "landlock" and (
-            denial := next((e for e in ending.errors if denied_only_here(e.message)), None)
+            denial := next((e for e in report.errors if denied_only_here(e.message)), None)
         ):
-            return _outcome(Verdict.UNAVAILABLE, ending, denial).annotated(LANDLOCK)
-        failed = _outcome(Verdict.FAILED, ending, ending.errors[0])
-        if ending.wants_network and not script.network and isolation not in SHARE_THE_HOST:
+            return _outcome(Verdict.UNAVAILABLE, report, denial).annotated(LANDLOCK)
+        failed = _outcome(Verdict.FAILED, report, report.errors[0])
+        if report.wants_network and not script.network and isolation not in SHARE_THE_HOST:
             failed = failed.annotated(NO_NETWORK)
         modules = imports_of(entry, script.files).modules
-        if set(modules) <= set(ending.imported):
+        if set(modules) <= set(report.imported):
             return failed
         bare = self._check(environment, script, ["bare_import.py", *modules], allowance)
         # A library that downloads something as it is imported is not broken.
@@ -106,7 +111,7 @@ class Judge:
 
     def _check(
         self, environment: Environment, script: Script, argv: list[str], allowance: Allowance
-    ) -> Ending:
+    ) -> ProcessReport:
         """Run one of our own scripts, with the cell's variables but none of its files."""
         key = (environment.executable, allowance.gpu, *argv, *script.variables.items())
         if known := self._checks.get(key):
@@ -115,10 +120,10 @@ class Judge:
         with self.runner.workspace(
             replace(check, variables=script.variables, network=script.network)
         ) as space:
-            ending = space.run_script(environment, allowance)
-        if ending.status is not None and not ending.machine_fault:
-            self._checks[key] = ending
-        return ending
+            report = space.run_script(environment, allowance)
+        if report.status is not None and not report.machine_fault:
+            self._checks[key] = report
+        return report
 
 
 def _frameworks(cell: Cell, environment: Environment) -> list[str]:
@@ -139,5 +144,5 @@ def _without(left_out: list[str], outcome: Outcome) -> Outcome:
     )
 
 
-def _outcome(verdict: Verdict, ending: Ending, error: Error | None) -> Outcome:
-    return Outcome(verdict=verdict, error=error, log=ending.log, duration=round(ending.seconds, 1))
+def _outcome(verdict: Verdict, report: ProcessReport, error: Error | None) -> Outcome:
+    return Outcome(verdict=verdict, error=error, log=report.log, duration=round(report.seconds, 1))

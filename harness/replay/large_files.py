@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.catalog.tree import sizes_within
+from harness.inputs.tree import sizes_within
 
 # Each mount slows the start of a sandbox, and a few thousand stop it.
 MAX_MOUNTS = 200

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from harness.environments.lock import Lock
 from harness.environments.stored import StoredEnvironments
 from harness.errors import CompatrixError
-from harness.plan.cell import Cell, Spec
+from harness.model.cell import Cell, Spec
 from harness.scrub import without_addresses
 
 

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from harness.catalog.symptom import TIMEOUT
-from harness.plan.cell import Cell
+from harness.model.cell import Cell
+from harness.model.result import Result, Verdict
+from harness.model.symptom import TIMEOUT
 from harness.replay.job import Job
-from harness.results.schema import Result, Verdict
 
 # Says whether a result must be seen twice, as when it contradicts what is published.
-Doubts = Callable[[Result], bool]
+RepeatRule = Callable[[Result], bool]
 
 
 @dataclass
 class Repeats:
-    doubts: Doubts
+    must_repeat: RepeatRule
     # Results that await a run alone.
     waiting: dict[Cell, Result] = field(default_factory=dict)
     _ran_alone: set[Cell] = field(default_factory=set)
@@ -27,7 +27,7 @@ class Repeats:
         crowded = job.environment and job.cell not in self._ran_alone and _may_be_the_load(result)
         # A repeat that is in the cache may be older than what it contradicts.
         unconfirmed = result.verdict.is_real and (result.cached or not result.repeated)
-        if crowded or (unconfirmed and self.doubts(result)):
+        if crowded or (unconfirmed and self.must_repeat(result)):
             self.waiting[job.cell] = result
             return None
         return result

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from harness.catalog.imports import imports_of
-from harness.catalog.script import Script
 from harness.conda import compiler_variables
 from harness.environments.base import Environment, Environments
 from harness.errors import Incomplete
-from harness.replay.ending import Ending
+from harness.inputs.imports import imports_of
+from harness.model.script import Script
 from harness.replay.hardware import Allowance
 from harness.replay.large_files import LargeFiles, lay_out
+from harness.replay.process_report import ProcessReport
 from harness.sandboxes.base import SYSTEM_PATH, Command, Sandbox
 from harness.store.files import write_files
 from harness.store.folder import Store
@@ -68,17 +68,19 @@ class Workspace:
     scratch: Path
     large: LargeFiles
 
-    def run_script(self, environment: Environment, allowance: Allowance) -> Ending:
+    def run_script(self, environment: Environment, allowance: Allowance) -> ProcessReport:
         script = self.script
         start = (
             [str(INSIDE / "run_test.py"), f"{script.entry}::{script.test}"] if script.test else [script.entry]
         )
         return self._run(environment, script.entry, [*start, *script.arguments], allowance)
 
-    def run_writer(self, environment: Environment, entry: str, allowance: Allowance) -> Ending:
+    def run_writer(self, environment: Environment, entry: str, allowance: Allowance) -> ProcessReport:
         return self._run(environment, entry, [entry], replace(allowance, gpu=None))
 
-    def _run(self, environment: Environment, entry: str, argv: Sequence[str], allowance: Allowance) -> Ending:
+    def _run(
+        self, environment: Environment, entry: str, argv: Sequence[str], allowance: Allowance
+    ) -> ProcessReport:
         modules = imports_of(entry, self.script.files).modules
         self.runner.environments.compile_imports(environment, modules)
         request = {
@@ -95,12 +97,12 @@ class Workspace:
         output = finished.output.strip()
         last_line = output.rpartition("\n")[2]
         try:
-            ending = Ending.model_validate_json(last_line)
+            report = ProcessReport.model_validate_json(last_line)
         except ValidationError:
             raise Incomplete(f"the script could not be run: {last_line or 'no answer'}", log=output) from None
-        if ending.uncompiled:
-            self.runner.environments.compile_files(environment, ending.uncompiled)
-        return ending.model_copy(update={"self_contained": finished.self_contained})
+        if report.uncompiled:
+            self.runner.environments.compile_files(environment, report.uncompiled)
+        return report.model_copy(update={"self_contained": finished.self_contained})
 
     def command(self, environment: Environment, argv: Sequence[str], allowance: Allowance) -> Command:
         script, home = self.script, self.scratch / "home"

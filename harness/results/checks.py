@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness.catalog.case import REPRO, CaseFile
-from harness.catalog.matrix import Profile
-from harness.catalog.yaml_file import Key
+from harness.inputs.catalog.case import REPRO, CaseFile
+from harness.inputs.catalog.matrix import Profile
+from harness.inputs.catalog.yaml_file import Key
+from harness.model.result import Result, Verdict
 from harness.results.conclusions import Conclusion
-from harness.results.schema import CaseRecord, Result, Verdict
+from harness.results.schema import CaseRecord
 
 CHECKED: Profile = {"reported": "all", "boundaries": "main", "newest": "main"}
 

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from packaging.version import Version
 
-from harness.catalog.case import REPRO
-from harness.results.schema import CaseRecord, Result, Verdict
+from harness.inputs.catalog.case import REPRO
+from harness.model.result import Result, Verdict
+from harness.results.schema import CaseRecord
 
 FRESH = ("today", "constrained")
 

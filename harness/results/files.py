@@ -11,10 +11,12 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from harness.errors import InputError
+from harness.hashing import digest
+from harness.model.result import CellKey, Result
 from harness.results.merge import merge
-from harness.results.schema import SCHEMA, CellKey, Result, Results
+from harness.results.schema import SCHEMA, Results
 from harness.results.surprises import Baseline
-from harness.store.files import digest, write_atomically
+from harness.store.files import write_atomically
 from harness.text_file import MAX_JSON_BYTES, decode, read_text
 
 RESULTS = "results.json"

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from harness.results.schema import CaseRecord, Mark, Result
+from harness.model.result import Mark, Result
+from harness.results.schema import CaseRecord
 
 # A mark, for one script on one device. One choice of versions holds it.
 Place = tuple[Mark, str, str, str, str]

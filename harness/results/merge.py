@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
+from harness.model.result import Result
 from harness.pythons import minor_of
 from harness.results.marks import Marks, unmarked
-from harness.results.schema import CaseRecord, Result, Results
+from harness.results.schema import CaseRecord, Results
 
 NEVER = datetime.min.replace(tzinfo=UTC)
 

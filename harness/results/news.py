@@ -2,7 +2,8 @@
 
 from pydantic import BaseModel
 
-from harness.results.schema import Result, Results, Verdict
+from harness.model.result import Result, Verdict
+from harness.results.schema import Results
 from harness.results.surprises import Baseline
 
 

@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from harness.catalog.case import REPRO, Kind
-from harness.catalog.folder import Case, names
-from harness.catalog.history import last_edit
-from harness.catalog.imports import imports_of
-from harness.catalog.matrix import Matrix
-from harness.catalog.project import Project, published_results
-from harness.catalog.script import Script
 from harness.errors import InputError
+from harness.inputs.catalog.case import REPRO, Kind
+from harness.inputs.catalog.folder import Case, names
+from harness.inputs.catalog.history import last_edit
+from harness.inputs.catalog.matrix import Matrix
+from harness.inputs.catalog.project import Project, published_results
+from harness.inputs.imports import imports_of
+from harness.model.result import Result
+from harness.model.script import Script
 from harness.results import files
 from harness.results.merge import with_dates
-from harness.results.schema import CaseRecord, Result, Results, VariantRecord
+from harness.results.schema import CaseRecord, Results, VariantRecord
 from harness.scrub import without_passwords
 from harness.text_file import decode
 

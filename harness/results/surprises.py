@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from harness.catalog.case import REPRO
-from harness.results.schema import Change, Result, Results, Verdict
+from harness.inputs.catalog.case import REPRO
+from harness.model.result import Change, Result, Verdict
+from harness.results.schema import Results
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import shlex
 from collections.abc import Mapping
 
-from harness.catalog.symptom import Symptom
+from harness.model.result import Moves, Result, Setup, Verdict
+from harness.model.symptom import Symptom
 from harness.results.conclusions import Column, Conclusion, Turn
-from harness.results.schema import Moves, Result, Setup, Verdict
 
 MAX_ERROR = 200
 

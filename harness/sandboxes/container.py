@@ -11,11 +11,11 @@ from docker.types import DeviceRequest, LogConfig, Mount
 from requests import RequestException
 
 from harness.errors import Incomplete, Unavailable
+from harness.hashing import digest
 from harness.sandboxes.base import HOSTNAME, Command, Finished
 from harness.sandboxes.image import ENGINE_ERRORS, connect, ensure_image, unavailable_if_failing
 from harness.sandboxes.lifeline import if_we_die
 from harness.sandboxes.orphans import OWNER, remove_orphans
-from harness.store.files import digest
 from harness.store.folder import Store
 
 # Above the supervisor's own limits, so that it can say what happened before the kernel kills.

@@ -12,7 +12,7 @@ from docker.utils import parse_repository_tag
 from requests import RequestException
 
 from harness.errors import Unavailable
-from harness.store.files import digest
+from harness.hashing import digest
 
 DOCKERFILE = Path(__file__).with_name("Dockerfile").read_bytes()
 DEFAULT_IMAGE = f"compatrix-base:{digest(DOCKERFILE)}"

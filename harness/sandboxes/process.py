@@ -11,9 +11,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from harness.errors import Incomplete
+from harness.hashing import digest
 from harness.sandboxes.base import Command, Finished
 from harness.sandboxes.lifeline import if_we_die
-from harness.store.files import digest
 
 MAX_OUTPUT_BYTES = 1_000_000
 SECONDS_TO_TIDY = 5

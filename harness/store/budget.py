@@ -14,8 +14,8 @@ from pathlib import Path
 from harness.errors import Incomplete
 from harness.store.files import remove_in_parallel, write_atomically
 from harness.store.folder import Store
-from harness.store.kept import Kept
 from harness.store.locks import is_locked
+from harness.store.overhead import Overhead
 
 ENVIRONMENTS, PACKAGES = "environments", "packages"
 # An environment holds links to its packages' files, so it must go before they do.
@@ -42,7 +42,7 @@ class Budget:
     _stopped: bool = False
 
     def __post_init__(self) -> None:
-        self._kept = Kept(self.store)
+        self._overhead = Overhead(self.store)
         self._deleter = ThreadPoolExecutor(1)
 
     @contextmanager
@@ -100,7 +100,7 @@ class Budget:
     def sizes(self) -> dict[str, int]:
         entries = self.entries()
         evictable = {kind: sum(e.size for e in entries if e.name.startswith(kind)) for kind in EVICTABLE}
-        return evictable | self._kept.by_folder()
+        return evictable | self._overhead.by_folder()
 
     def prune(self) -> list[Entry]:
         with ExitStack() as afterwards, self.store.lock("budget"):
@@ -126,7 +126,7 @@ class Budget:
         whole = {entry.name for entry in entries if entry.used}
         coming = sum(size for name, size in claimed.items() if name not in whole)
         excess = max(
-            self._kept.bytes() + sum(entry.size for entry in entries) + coming - self.limit,
+            self._overhead.bytes() + sum(entry.size for entry in entries) + coming - self.limit,
             coming + SPARE_BYTES - shutil.disk_usage(self.store.root).free,
         )
         surplus = []

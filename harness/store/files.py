@@ -1,7 +1,5 @@
-"""Hashing, writing and deleting, done so that a process may be killed at any moment."""
+"""Writing and deleting, done so that a process may be killed at any moment."""
 
-import hashlib
-import json
 import os
 import shutil
 import uuid
@@ -13,10 +11,6 @@ from pathlib import Path
 
 DRAFT = ".compatrix-{}.tmp"
 DELETIONS_AT_ONCE = 16
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import Incomplete
-from harness.store.files import digest, write_atomically
+from harness.hashing import digest
+from harness.store.files import write_atomically
 
 
 class StoreChanged(Incomplete):

@@ -1,6 +1,7 @@
 """Results made up for tests of the logic that reads them."""
 
-from harness.results.schema import CaseRecord, Result, Results
+from harness.model.result import Result
+from harness.results.schema import CaseRecord, Results
 
 KINDS = {"repro": "failure", "repro_other": "failure", "fix": "fix"}
 

@@ -10,9 +10,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from harness.model.result import Result
 from harness.pythons import minor_of
 from harness.results.conclusions import FRESH
-from harness.results.schema import CaseRecord, Result
+from harness.results.schema import CaseRecord
 
 CONTEXT_LINES = 3
 LEXER = PythonLexer(stripnl=False)

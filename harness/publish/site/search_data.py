@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from harness.catalog.fields import Device
 from harness.diagnosis import paste
+from harness.model.fields import Device
 from harness.publish.sections import Section
 from harness.results.schema import CaseRecord
 

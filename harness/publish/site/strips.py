@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
+from harness.model.result import Verdict
 from harness.publish.sections import Section
 from harness.results import wording
 from harness.results.conclusions import Column
-from harness.results.schema import Verdict
 
 MIXED = "mixed"
 

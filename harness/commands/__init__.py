@@ -1,0 +1,1 @@
+"""What the commands do: each joins inputs, a plan or a search, the engine and the reports."""

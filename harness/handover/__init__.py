@@ -1,1 +1,0 @@
-"""Hand one cell to a person: as a shell, as files, or as a new case."""

@@ -1,0 +1,92 @@
+"""case.yaml: one documented failure."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, GetJsonSchemaHandler, model_validator
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema
+
+from harness.inputs.catalog.yaml_file import Document
+from harness.model.fields import Day, Device, ExactVersion, Name, Need, PythonMinor, Section, Text
+from harness.model.symptom import Symptom
+
+REPRO = "repro"
+
+Kind = Literal["failure", "fix", "non-fix", "silently-wrong"]
+ScriptName = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
+
+
+class Source(Section):
+    site: Text
+    subject: Text
+    date: Text | None = None
+    url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
+
+
+class Reported(Section):
+    python: PythonMinor
+    pins: dict[Name, ExactVersion] = Field(default_factory=dict)
+    as_of: Day | None = None
+    # The versions that the report itself gives; the others are inferred from its era.
+    stated: tuple[Name, ...] = ()
+
+
+class Writer(Section):
+    script: ScriptName
+    pins: dict[Name, ExactVersion] = Field(min_length=1)
+
+
+class Variant(Section):
+    summary: Text
+    varies: tuple[Need, ...] = ()
+    needs: tuple[Need, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_summary(cls, value: object) -> object:
+        return {"summary": value} if isinstance(value, str) else value
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
+        """As a mapping, or as just its summary."""
+        whole = handler.resolve_ref_schema(reference := handler(schema))
+        whole["type"] = ["object", "string"]
+        return reference
+
+
+class CaseFile(Document):
+    title: Text
+    source: Source
+    cause: Text
+    emulates: Text | None = None
+    reconstructs: Text | None = None
+    symptoms: tuple[Symptom, ...] = Field(min_length=1)
+    # What a pasted error must also hold before a common message counts as this case.
+    clues: tuple[Text, ...] = ()
+    reported: Reported
+    varies: tuple[Need, ...] = ()
+    needs: tuple[Need, ...] = ()
+    cuda_needs: tuple[Need, ...] = ()
+    boundaries: dict[Name, tuple[ExactVersion, ...]] = Field(default_factory=dict)
+    # Where two libraries clash, choosing one by the other's date would make every pair fit.
+    companions: Literal["by-date", "reported"] = "by-date"
+    writer: Writer | None = None
+    devices: tuple[Device, ...] = Field(("cpu",), min_length=1)
+    shared: tuple[ScriptName, ...] = ()
+    compiler: bool = False
+    timeout: int = Field(120, gt=0, le=86_400)
+    failures: dict[ScriptName, Variant] = Field(default_factory=dict)
+    fixes: dict[ScriptName, Variant] = Field(default_factory=dict)
+    non_fixes: dict[ScriptName, Variant] = Field(default_factory=dict)
+    silently_wrong: dict[ScriptName, Variant] = Field(default_factory=dict)
+
+    def sections(self) -> list[tuple[str, Kind, dict[str, Variant]]]:
+        """Each group of variants, with its key in the file."""
+        return [
+            ("failures", "failure", {REPRO: Variant(summary="The failing script."), **self.failures}),
+            ("fixes", "fix", self.fixes),
+            ("non_fixes", "non-fix", self.non_fixes),
+            ("silently_wrong", "silently-wrong", self.silently_wrong),
+        ]

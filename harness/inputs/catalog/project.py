@@ -1,0 +1,73 @@
+"""A project: a matrix.yaml with a cases/ folder beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from harness.errors import InputError
+from harness.hashing import digest
+from harness.inputs.catalog.folder import Case, load_case
+from harness.inputs.catalog.matrix import Matrix, Profile
+from harness.inputs.catalog.yaml_file import nearest
+
+PACKAGE = Path(__file__).parent.parent
+# A wheel holds the catalog inside the package; a checkout has it beside.
+SHIPPED = PACKAGE / "bundled" if (PACKAGE / "bundled").exists() else PACKAGE.parent
+
+
+def nearest_project() -> Path | None:
+    folders = (Path.cwd(), *Path.cwd().parents)
+    return next((folder for folder in folders if (folder / "matrix.yaml").exists()), None)
+
+
+def reports_folder() -> Path:
+    return (nearest_project() or Path.cwd()) / "reports"
+
+
+def published_results() -> Path:
+    """The project's own results, or else those that ship with Compatrix."""
+    own = (nearest_project() or SHIPPED) / "reports/results.json"
+    return own if own.exists() else SHIPPED / "reports/results.json"
+
+
+@dataclass(frozen=True)
+class Project:
+    matrix: Matrix
+    cases: dict[str, Case]
+
+    @classmethod
+    def load(cls, root: Path) -> Self:
+        folders = sorted(path for path in root.glob("cases/*") if path.is_dir() and path.name[0] not in "._")
+        # Deleting a case with git leaves its __pycache__ behind.
+        cases = [load_case(path) for path in folders if any(child.is_file() for child in path.iterdir())]
+        return cls(Matrix.load(root / "matrix.yaml"), {case.slug: case for case in cases})
+
+    @classmethod
+    def find(cls) -> Self:
+        """The project around the working folder, or else the catalog that ships with Compatrix."""
+        return cls.load(nearest_project() or SHIPPED)
+
+    @property
+    def hash(self) -> str:
+        cases = {
+            slug: (case.about.model_dump(), [variant.script.hash for variant in case.variants])
+            for slug, case in self.cases.items()
+        }
+        return digest(self.matrix.model_dump(), cases)
+
+    def profile(self, name: str) -> Profile:
+        profiles = self.matrix.profiles
+        if name not in profiles:
+            hint = nearest(name, profiles) or f"The profiles are: {', '.join(profiles)}."
+            raise InputError(f"there is no profile {name!r}", hint=hint)
+        return profiles[name]
+
+    def select(self, slugs: Sequence[str]) -> list[Case]:
+        # Shell completion gives `cases/name/`.
+        wanted = dict.fromkeys(Path(slug).name for slug in slugs) or self.cases
+        for slug in wanted:
+            if slug not in self.cases:
+                hint = nearest(slug, self.cases) or f"The cases are: {', '.join(self.cases)}."
+                raise InputError(f"there is no case {slug!r}", hint=hint)
+        return [self.cases[slug] for slug in wanted]

@@ -1,0 +1,159 @@
+"""A user's script and the options that go with it, read and checked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+from packaging.specifiers import SpecifierSet
+
+from harness.errors import InputError
+from harness.inputs.requirements import Need, from_file, from_script, overriding, parse_need
+from harness.inputs.snapshot import MAX_BYTES, snapshot
+from harness.model.fields import cutoff_day, python_minor
+from harness.model.script import Script
+from harness.model.symptom import Symptom
+from harness.pythons import PYTHONS, accepted_by, minor_of
+from harness.scrub import without_escapes
+from harness.text_file import as_python_reads
+
+When = date | Literal["today"] | None
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to install for one script."""
+
+    needs: Sequence[Need]
+    python: str | None = None
+    allowed_pythons: Sequence[str] = PYTHONS
+    when: When = None
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    script: Script
+    request: Request
+    writer: Request | None
+
+
+def read_question(
+    target: str,
+    *,
+    store: Path,
+    requirements: Sequence[str] = (),
+    requirement_files: Sequence[Path] = (),
+    python: str | None = None,
+    as_of: str | None = None,
+    error: str | None = None,
+    timeout: float,
+    variables: Sequence[str] = (),
+    network: bool = False,
+    arguments: Sequence[str] = (),
+    writer: Path | None = None,
+    writer_requirements: Sequence[str] = (),
+) -> Question:
+    location, _, test = target.partition("::")
+    path, source = Path(location), _source(Path(location))
+    # pytest is run from the project's root, whose modules and conftest.py the test may need.
+    folder = Path.cwd() if test and path.resolve().is_relative_to(Path.cwd()) else path.resolve().parent
+    entry = path.resolve().relative_to(folder).as_posix()
+    beside = snapshot(folder, store)
+    if entry.partition("/")[0] not in beside.large or "/" not in entry:
+        beside.large.pop(entry, None)
+        beside.files[entry] = source
+
+    inline, accepted = from_script(path, source)
+    needs = overriding([parse_need("pytest", "a test")] if test else [], inline)
+    needs = overriding(needs, [item for file in requirement_files for item in from_file(file)])
+    needs = overriding(needs, [parse_need(text, "--with") for text in requirements])
+    request = Request(
+        needs, python and parse_python(python, "--python"), _pythons(accepted, path), _when(as_of)
+    )
+
+    writer_request, writer_entry = None, None
+    if writer:
+        writer_source = _source(writer)
+        inline, accepted = from_script(writer, writer_source)
+        writer_needs = overriding(inline, [parse_need(text, "--writer-with") for text in writer_requirements])
+        writer_request = Request(writer_needs, allowed_pythons=_pythons(accepted, writer))
+        elsewhere = writer.resolve().parent != folder
+        writer_entry = f"writer_{writer.name}" if elsewhere and writer.name in beside.files else writer.name
+        if elsewhere:
+            others = snapshot(writer.resolve().parent, store)
+            added = {
+                n for n in others.files.keys() - beside.files.keys() if n.split("/")[0] not in beside.large
+            }
+            beside.files |= {name: others.files[name] for name in added}
+            beside.executables |= others.executables & added
+        beside.large.pop(writer_entry, None)
+        beside.files[writer_entry] = writer_source
+    elif writer_requirements:
+        raise InputError("--writer-with needs --writer")
+
+    script = Script(
+        entry,
+        beside.files,
+        symptoms=() if error is None else (_symptom(error),),
+        timeout=timeout,
+        writer_entry=writer_entry,
+        test=test or None,
+        arguments=tuple(arguments),
+        variables=dict(map(_variable, variables)),
+        network=network,
+        large=beside.large,
+        executables=frozenset(beside.executables),
+    )
+    return Question(without_escapes(path.stem), script, request, writer_request)
+
+
+def parse_python(text: str, origin: str) -> str:
+    try:
+        return python_minor(minor_of(text.strip()))
+    except ValueError as error:
+        raise InputError(f"{origin}: {error}") from None
+
+
+def _source(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path}: larger than {MAX_BYTES:,} bytes")
+        if path.suffix == ".ipynb":
+            raise InputError(f"{path}: a notebook is not a script", hint="Export it as a .py file first.")
+        if not path.is_file():
+            raise InputError(f"{path}: not a file")
+        return as_python_reads(".py", path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _pythons(accepted: SpecifierSet, path: Path) -> Sequence[str]:
+    if pythons := accepted_by(accepted):
+        return pythons
+    raise InputError(f"{path}: no Python from {PYTHONS[0]} to {PYTHONS[-1]} meets requires-python {accepted}")
+
+
+def _when(text: str | None) -> When:
+    if text is None:
+        return None
+    try:
+        return "today" if text.strip().lower() == "today" else cutoff_day(date.fromisoformat(text.strip()))
+    except ValueError:
+        raise InputError(f"--as-of: {text!r} is not `today` or a date such as 2023-01-31") from None
+
+
+def _symptom(text: str) -> Symptom:
+    text = without_escapes(text)
+    if not text.strip():
+        raise InputError("--error is empty")
+    named = Symptom(type=text.strip())
+    return named if named.is_ending else Symptom(message=text)
+
+
+def _variable(text: str) -> tuple[str, str]:
+    if not (match := re.fullmatch(r"([A-Za-z_]\w*)=(.*)", text, re.DOTALL)):
+        raise InputError("--env takes NAME=VALUE")
+    return match[1], match[2]

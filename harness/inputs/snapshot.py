@@ -1,0 +1,49 @@
+"""The files beside a user's script: small ones are read now, and large ones are left where they are."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.inputs.tree import children, is_executable, sizes_within
+from harness.text_file import as_python_reads
+
+MAX_FILES = 5_000
+MAX_BYTES = 50_000_000
+
+
+@dataclass
+class Snapshot:
+    """A script's folder, as a `Script` holds it."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    large: dict[str, Path] = field(default_factory=dict)
+    executables: set[str] = field(default_factory=set)
+
+
+def snapshot(folder: Path, store: Path) -> Snapshot:
+    taken = Snapshot()
+    sized = {entry: sizes_within(entry, store, MAX_FILES, MAX_BYTES) for entry in children(folder, store)}
+
+    def turn(entry: Path) -> tuple[bool, bool, int]:
+        """Code first, and then the smallest, so that no dataset crowds out the rest."""
+        sizes = sized[entry]
+        too_large = len(sizes) > MAX_FILES or sum(sizes.values()) > MAX_BYTES
+        return too_large, not any(path.suffix == ".py" for path in sizes), sum(sizes.values())
+
+    files, size = 0, 0
+    for entry in sorted(sized, key=turn):
+        sizes = sized[entry]
+        if files + len(sizes) > MAX_FILES or size + sum(sizes.values()) > MAX_BYTES:
+            taken.large[entry.name] = entry.resolve()
+            continue
+        files, size = files + len(sizes), size + sum(sizes.values())
+        for path in sizes:
+            with suppress(OSError):
+                name = path.relative_to(folder).as_posix()
+                if path.is_dir():
+                    # A folder may be empty and still be written to.
+                    taken.files[f"{name}/"] = b""
+                else:
+                    taken.files[name] = as_python_reads(name, path.read_bytes())
+                    taken.executables |= {name} if is_executable(path) else set()
+    return taken
