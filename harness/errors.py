@@ -24,5 +24,9 @@ class Unbuildable(CompatrixError):
     """These versions cannot be installed together."""
 
 
+class BuildFailed(Unbuildable):
+    """They resolve, but a source release among them does not build."""
+
+
 class Unavailable(CompatrixError):
     """This machine lacks something that the work needs."""

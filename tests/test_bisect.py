@@ -10,16 +10,17 @@ from packaging.version import Version
 from support.project import BROKEN, USES_WIDGET, WORKING
 
 from harness.model.result import Verdict
-from harness.search.probes import Behaviour, changes, next_probes, spans
+from harness.search.halving import changes, next_probes, spans
+from harness.search.probe import Behaviour
 
 PASS, BUG = Behaviour(Verdict.PASSED), Behaviour(Verdict.REPRODUCED)
-BLANK = Behaviour(Verdict.UNBUILDABLE, telling=False)
+BLANK = Behaviour(Verdict.UNBUILDABLE, decisive=False)
 
 
 def search(truth):
     versions = [Version(f"1.{position // 4}.{position % 4}") for position in range(len(truth))]
     seen, rounds = {}, 0
-    while probes := next_probes(versions, seen):
+    while probes := next_probes(seen, versions) if seen else sorted({0, len(truth) - 1}):
         assert not seen.keys() & set(probes)
         seen |= {position: truth[position] for position in probes}
         rounds += 1

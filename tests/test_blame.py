@@ -5,14 +5,19 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.search.blame import smallest_sufficient
+from harness.search.minimise import smallest_sufficient
+from harness.search.rounds import drive
 
 NAMES = list("abcdefghijklmnop")
 
 
 @given(st.sets(st.sampled_from(NAMES), min_size=1, max_size=4))
 def test_the_search_finds_exactly_what_is_needed(needed):
-    assert set(smallest_sufficient(NAMES, lambda names: needed <= set(names))) == needed
+    def suffices(names):
+        yield []
+        return needed <= set(names)
+
+    assert set(drive(smallest_sufficient(NAMES, suffices), replay=None)) == needed
 
 
 def history(index, name, *codes, **options):

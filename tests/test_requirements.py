@@ -14,7 +14,7 @@ OTHER = "# /// other\n# size = 1\n# ///\n"
 
 
 def inline(text):
-    return [parse_need.name for parse_need in from_script(Path("s.py"), text.encode())[0]]
+    return [need.name for need in from_script(Path("s.py"), text.encode())[0]]
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def listed(tmp_path, monkeypatch):
 
     def read(text, others=()):
         write_files(tmp_path, {name: data.encode() for name, data in {"r.txt": text, **dict(others)}.items()})
-        return [(str(parse_need.requirement), parse_need.origin) for parse_need in from_file(Path("r.txt"))]
+        return [(str(need.requirement), need.origin) for need in from_file(Path("r.txt"))]
 
     return read
 

@@ -54,7 +54,7 @@ def export(
     cell = pick_cell(Project.find(), runtime, case, variant, only or ())
     folder = out or Path(cell.case)
     with runtime.engine() as engine:
-        export(cell, engine.environments, folder)
+        export(cell, runtime.stored(engine.sandbox), folder)
     print(f"Wrote {folder}; its README.md says how to run it.")
 
 
@@ -69,14 +69,17 @@ def new(
 ) -> None:
     """Start a case. Given a script, run it and fill in the symptom and the environment."""
     from harness.commands import new_case
-    from harness.commands.ask import Inquiry
+    from harness.commands.ask import ScriptRun
+    from harness.search.probe import probe
 
     folder = new_case.case_folder(name)
     if script:
         runtime = machine.runtime()
-        question = setting.question(script, None, runtime)
-        new_case.check_fit(question.script)
-        copied = new_case.start_from(folder, *Inquiry(question, runtime).settled())
+        subject = setting.subject(script, None, runtime)
+        new_case.check_fit(subject.script)
+        run = ScriptRun(subject, runtime)
+        ran = run.answer(probe(run.cell, runtime.index))
+        copied = new_case.start_from(folder, ran.cell, ran.result)
         print(
             f"Copied {script} as repro.py"
             + (", with what it imports or names:" if copied else ", and nothing else.")

@@ -30,7 +30,7 @@ def run(
 ) -> None:
     """Replay the catalog and update the table."""
     from harness.cli import print_run
-    from harness.commands.run import MatrixRun
+    from harness.commands.run import CatalogRun
     from harness.commands.scope import Scope
     from harness.environments.existing import ExistingEnvironment
     from harness.inputs.catalog.project import Project
@@ -41,11 +41,11 @@ def run(
     existing = ExistingEnvironment(interpreter) if interpreter else None
     # A run on the user's own environment is private unless they say otherwise.
     folder = out or (None if existing else scope.default_folder)
-    matrix_run = MatrixRun(scope, machine.runtime(project.matrix), folder, existing, ray)
+    catalog_run = CatalogRun(scope, machine.runtime(project.matrix), folder, terminal.progress, existing, ray)
     if dry_run:
-        print_run.dry_run(matrix_run.plan, matrix_run.preview(), as_json)
+        print_run.dry_run(catalog_run.plan, catalog_run.preview(), as_json)
         return
-    raise Exit(print_run.finished_run(matrix_run, matrix_run.replay(terminal.progress), as_json))
+    raise Exit(print_run.finished_run(catalog_run, catalog_run.replay(), as_json))
 
 
 def diagnose(
@@ -98,7 +98,7 @@ def check(
     """See that each case reproduces as reported, that something cures it, and that its non-fixes fail."""
     from harness.automation.changes import changed_cases
     from harness.cli import print_run
-    from harness.commands.run import MatrixRun
+    from harness.commands.run import CatalogRun
     from harness.commands.scope import Scope
     from harness.inputs.catalog.project import Project
     from harness.publish import terminal
@@ -109,6 +109,8 @@ def check(
     chosen = project.select(cases or ())
     chosen = changed_cases(project, chosen, changed_since) if changed_since else chosen
     runnable = [case for case in chosen if machine.device in case.about.devices]
-    run = MatrixRun(Scope(project, runnable, CHECKED), machine.runtime(project.matrix), folder=None)
-    results = run.replay(terminal.progress).results if runnable else Results()
+    run = CatalogRun(
+        Scope(project, runnable, CHECKED), machine.runtime(project.matrix), None, terminal.progress
+    )
+    results = run.replay().results if runnable else Results()
     raise Exit(print_run.checked(chosen, results, as_json))

@@ -14,7 +14,7 @@ from harness.errors import InputError
 if TYPE_CHECKING:
     from harness.commands.runtime import Runtime
     from harness.inputs.catalog.matrix import Matrix
-    from harness.inputs.script import Question
+    from harness.model.subject import Subject
 
 
 def case_names(incomplete: str) -> list[str]:
@@ -44,6 +44,8 @@ Arguments = Annotated[list[str] | None, Argument(metavar="[-- ARGS]", help="The 
 
 @dataclass(frozen=True)
 class Machine:
+    """The options that say where and how cells run."""
+
     device: Device = "cpu"
     sandbox: Annotated[Literal["auto", "docker", "local"], Option(help="Naming one demands it.")] = "auto"
     jobs: Annotated[int | None, Option(min=1, help="Cells at a time; by default, one a core.")] = None
@@ -79,6 +81,8 @@ class Machine:
 
 @dataclass(frozen=True)
 class Setting:
+    """The options that make a subject of a user's script."""
+
     requirements: Annotated[
         list[str] | None, Option("--with", metavar="REQ", help="One requirement. Repeatable.")
     ] = None
@@ -100,12 +104,13 @@ class Setting:
     writer: Annotated[Path | None, Option(metavar="SCRIPT", help="Runs first, with its own pins.")] = None
     writer_with: Annotated[list[str] | None, Option(metavar="REQ", help="As --with, for the writer.")] = None
 
-    def question(self, target: str, arguments: list[str] | None, runtime: "Runtime") -> "Question":
-        from harness.inputs.script import read_question
+    def subject(self, target: str, arguments: list[str] | None, runtime: "Runtime") -> "Subject":
+        from harness.inputs.script import read_subject
 
-        return read_question(
+        return read_subject(
             target,
             store=runtime.store.root,
+            device=runtime.device,
             requirements=self.requirements or (),
             requirement_files=self.files or (),
             python=self.python,

@@ -2,109 +2,139 @@
 
 import json
 import shlex
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 from rich.text import Text
 
 from harness.cli.status import exit_status
+from harness.model.boundary import RUNS
+from harness.model.remedy import RemedyKind, of_kind
 from harness.model.result import Result, Verdict
+from harness.model.subject import Subject
 from harness.publish.terminal import marked, output
 from harness.results import wording
 from harness.results.schema import SCHEMA, Results
-from harness.search.bisect import Bisection, Boundary
-from harness.search.blame import Blame
+from harness.search.bisect import Bisection, Range
+from harness.search.blame import FLAKY, Blame
 
 
-def tried(cells: list[Result], as_json: bool) -> int:
+def tried(results: Results, subject: Subject, as_json: bool) -> int:
+    cells = results.cells
     if as_json:
-        _print_json(Results(cells=cells))
+        _print_json(results)
     else:
-        if len(cells) == 1 and cells[0].log:
+        # A resolver's log only repeats its reason.
+        if len(cells) == 1 and cells[0].log and cells[0].stage != "resolve":
             print(cells[0].log.rstrip(), end="\n\n")
         for cell in cells:
             _print_cell(cell)
+        if _unmatched(subject, cells):
+            print("\nThe error that you named never occurred; the failures above are of another kind.")
     failed = any(cell.verdict not in (Verdict.PASSED, Verdict.INCOMPLETE) for cell in cells)
     return exit_status(cells, surprise=failed)
 
 
-def bisected(bisection: Bisection, as_json: bool) -> int:
+def bisected(bisection: Bisection, subject: Subject, as_json: bool) -> int:
+    unproven = any(boundary.runs < RUNS for boundary in bisection.boundaries)
+    status = exit_status(bisection.cells, interrupted=unproven)
     if as_json:
         _print_json(bisection)
-        return exit_status(bisection.cells)
+        return status
     name = bisection.package
     for boundary in bisection.set_aside:
         print(
             f"As released, {name} {boundary.before} and {boundary.after} differ, but not because of {name}."
         )
         print(f"What moved with the date: {wording.moves(boundary.moved)}. Below, that is held still.\n")
-    by_version = {cell.pins[name]: cell for cell in bisection.cells}
     for span in bisection.ranges:
-        versions = span.first if span.first == span.last else f"{span.first} to {span.last}"
-        _print_line(span.verdict, f"{name} {versions}", by_version[span.first])
-        for label, listed in ("run", span.run), ("inferred", span.inferred), ("yanked", span.yanked):
-            if listed and (label == "yanked" or span.first != span.last):
-                print(f"    {label}: {', '.join(listed)}")
-        for version in span.run:
-            for remedy in by_version[version].remedies:
-                print(f"    remedy for {version}: {remedy}")
+        _print_range(name, span, [cell for cell in bisection.cells if cell.pins[name] in span.run])
     print()
     for boundary in bisection.boundaries:
-        print(_sentence(boundary, bisection))
+        print(wording.boundary(boundary))
     if not bisection.boundaries:
-        print(f"No release of {name} in this range changes the outcome, among those that give one.")
-    return exit_status(bisection.cells)
+        print(_no_boundary(bisection, subject))
+    return status
 
 
 def blamed(blame: Blame, as_json: bool) -> int:
+    status = exit_status(blame.cells) or int(bool(blame.problem))
     if as_json:
         _print_json(blame)
+        return status
+    for label, cell in zip(("Then: ", "Today: "), blame.cells, strict=False):
+        _print_cell(cell, label)
+    print()
+    if blame.problem:
+        print(blame.problem)
+        return status
+    for culprit in blame.culprits:
+        broke = (
+            f"{culprit.first_bad} broke it" if culprit.first_bad else "is no longer installed with the rest"
+        )
+        print(f"{culprit.package} {broke}; {culprit.last_good} works.")
+    rejected = of_kind(RemedyKind.METADATA, blame.cells[-1].remedied)
+    for remedy in rejected:
+        print(f"Today's pip rejects the metadata of {remedy.package} {remedy.version}.")
+    needs = [shlex.join(blame.constraints)] if blame.constraints else []
+    needs += [f"the build constraint {shlex.quote(text)}" for text in blame.build_constraints]
+    needs += [f"{wording.LENIENT_PIP} installed first"] if rejected else []
+    if needs:
+        print(f"It passes today, in a real run, with: {'; '.join(needs)}")
     else:
-        for label, cell in zip(("Then", "Today"), blame.cells, strict=False):
-            _print_line(cell.verdict, f"{label}: {wording.cell(cell)}{_as_of(cell)}", cell)
-        print()
-        for culprit in blame.culprits:
-            broke = (
-                f"{culprit.first_bad} broke it"
-                if culprit.first_bad
-                else "is no longer installed with the rest"
-            )
-            print(f"{culprit.package} {broke}; {culprit.last_good} works.")
-        if blame.constraints:
-            print(f"It passes today, in a real run, with: {shlex.join(blame.constraints)}")
-        else:
-            print(blame.problem or "It passes with today's dependencies too, so there is nothing to blame.")
-    return exit_status(blame.cells) or int(bool(blame.problem))
+        print("It passes with today's dependencies too, so there is nothing to blame.")
+    if blame.build_constraints:
+        print("Put a build constraint in a file, and give that to pip or uv with --build-constraint FILE.")
+    return status
 
 
-def _sentence(boundary: Boundary, bisection: Bisection) -> str:
-    name = bisection.package
-    sides = f"between {name} {boundary.before} and {boundary.after}"
-    if boundary.cause == "surroundings":
-        return f"The change {sides} comes from what moved with them: {wording.moves(boundary.moved)}."
-    if boundary.cause == "unknown":
-        return f"It changes {sides}, but that cannot be told apart from: {wording.moves(boundary.moved)}."
-    before = next(span for span in bisection.ranges if span.last == boundary.before)
-    after = next(span for span in bisection.ranges if span.first == boundary.after)
-    verb = {before.verdict: "Broken", after.verdict: "Fixed"}.get(Verdict.PASSED, "The error changes")
-    if bisection.ranges.index(after) == bisection.ranges.index(before) + 1:
-        return f"{verb} in {name} {boundary.after}."
-    return f"{verb} somewhere {sides}; the releases between them give no answer."
+def _no_boundary(bisection: Bisection, subject: Subject) -> str:
+    name, verdicts = bisection.package, {span.verdict for span in bisection.ranges}
+    if Verdict.FLAKY in verdicts:
+        return FLAKY
+    if other := _unmatched(subject, bisection.cells):
+        instead = f"On {name} {other.pins[name]} the error is: {wording.error(other)}"
+        return f"The error that you named never occurred. {instead}\nGive a piece of that, or no --error."
+    if verdicts.isdisjoint({Verdict.PASSED, Verdict.REPRODUCED, Verdict.FAILED}):
+        return f"The script did not get to run on any release of {name} in this range."
+    return f"No release of {name} in this range changes the outcome, among those that give one."
 
 
-def _print_cell(cell: Result) -> None:
-    _print_line(cell.verdict, wording.cell(cell) + _as_of(cell), cell)
-    for remedy in cell.remedies:
-        print(f"    remedy: {remedy}")
+def _unmatched(subject: Subject, cells: Sequence[Result]) -> Result | None:
+    """A failure of another kind, if the named error is in no cell."""
+    if not subject.script.symptoms or any(cell.verdict == Verdict.REPRODUCED for cell in cells):
+        return None
+    others = [c for c in cells if c.verdict == Verdict.FAILED or c.stage in ("import", "build")]
+    return max(reversed(others), key=lambda cell: cell.verdict == Verdict.FAILED, default=None)
 
 
-def _print_line(verdict: Verdict, subject: str, cell: Result) -> None:
+def _print_range(name: str, span: Range, cells: Sequence[Result]) -> None:
+    versions = span.first if span.first == span.last else f"{span.first} to {span.last}"
+    _print_line(f"{name} {versions}", next(cell for cell in cells if cell.verdict == span.verdict))
+    for label, listed in ("run", span.run), ("inferred", span.inferred), ("yanked", span.yanked):
+        if listed and (label == "yanked" or span.first != span.last):
+            print(f"    {label}: {', '.join(listed)}")
+    remedies: dict[str, list[str]] = {}
+    for cell in cells:
+        for remedy in cell.remedied:
+            remedies.setdefault(wording.remedy(remedy), []).append(cell.pins[name])
+    for text, needed_by in remedies.items():
+        print(f"    remedy for {', '.join(needed_by)}: {text}")
+
+
+def _print_cell(cell: Result, label: str = "") -> None:
+    as_of = f", dependencies as of {cell.as_of.date()}" if cell.as_of else ""
+    _print_line(label + wording.cell(cell) + as_of, cell)
+    for remedy in cell.remedied:
+        print(f"    remedy: {wording.remedy(remedy)}")
+
+
+def _print_line(heading: str, cell: Result) -> None:
     detail = wording.error(cell) or cell.note
     error = f"\n    {detail}" if detail else ""
-    output.print(Text.assemble(marked(verdict, f"{verdict:<11}"), f" {subject}{error}"), soft_wrap=True)
-
-
-def _as_of(cell: Result) -> str:
-    return f", dependencies as of {cell.as_of.date()}" if cell.as_of else ""
+    output.print(
+        Text.assemble(marked(cell.verdict, f"{cell.verdict:<11}"), f" {heading}{error}"), soft_wrap=True
+    )
 
 
 def _print_json(answer: BaseModel) -> None:

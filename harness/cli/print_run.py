@@ -7,7 +7,7 @@ from dataclasses import asdict
 from rich.filesize import decimal
 
 from harness.cli.status import exit_status
-from harness.commands.run import Finding, MatrixRun
+from harness.commands.run import CatalogRun, RunReport
 from harness.environments.lock import Lock
 from harness.inputs.catalog.folder import Case
 from harness.model.cell import Plan, Spec
@@ -18,28 +18,26 @@ from harness.results.checks import faults, unfilled
 from harness.results.schema import SCHEMA, Results
 
 
-def finished_run(run: MatrixRun, finding: Finding, as_json: bool) -> int:
+def finished_run(run: CatalogRun, report: RunReport, as_json: bool) -> int:
     """Returns the exit status."""
     left_out = run.plan.left_out
     if as_json:
-        document = finding.results.model_dump(mode="json")
+        document = report.results.model_dump(mode="json")
         print(json.dumps(document | {"left_out": [asdict(item) for item in left_out]}))
     else:
-        print_summary(finding.results)
+        print_summary(report.results)
     if left_out:
         messages.print(f"Left out of the plan: {len(left_out)}; --dry-run says why.")
-    for result, why in finding.surprises:
+    for result, why in report.surprises:
         where = f"{result.case} {result.variant} on {wording.cell(result)}"
         messages.print(
             f"Surprise: {where} {why}; now {result.verdict}. {wording.error(result)}", style="bold"
         )
     if run.folder:
         messages.print(f"The table is in {run.folder / 'README.md'} and {run.folder / 'site/index.html'}")
-    if finding.interrupted:
+    if report.interrupted:
         messages.print("Interrupted; the same command resumes.")
-    return exit_status(
-        finding.results.cells, surprise=bool(finding.surprises), interrupted=finding.interrupted
-    )
+    return exit_status(report.results.cells, surprise=bool(report.surprises), interrupted=report.interrupted)
 
 
 def checked(cases: list[Case], results: Results, as_json: bool) -> int:

@@ -21,20 +21,13 @@ def try_(
 ) -> None:
     """Run a script on given versions, or on a grid of them."""
     from harness.cli import print_answers
-    from harness.commands.ask import Inquiry
-    from harness.plan.grid import grid
-    from harness.plan.specs import spec_for
+    from harness.commands.ask import ScriptRun
 
     runtime = machine.runtime()
-    inquiry = Inquiry(setting.question(script, arguments, runtime), runtime, out)
-    specs = [
-        spec_for(request, runtime.index)
-        for request in grid(inquiry.question.request, vary or (), runtime.index)
-    ]
-    with inquiry.asker() as asker:
-        cells = asker.ask(list(dict.fromkeys(specs)))
-    inquiry.publish(cells)
-    raise Exit(print_answers.tried(cells, as_json))
+    run = ScriptRun(setting.subject(script, arguments, runtime), runtime, out)
+    results = run.on_grid(vary or ())
+    run.publish(results.cells, results.boundaries)
+    raise Exit(print_answers.tried(results, run.subject, as_json))
 
 
 def bisect(
@@ -50,18 +43,16 @@ def bisect(
 ) -> None:
     """Find the releases of a package on which a script passes and fails."""
     from harness.cli import print_answers
-    from harness.commands.ask import Inquiry
+    from harness.commands.ask import ScriptRun
     from harness.inputs.requirements import parse_need
-    from harness.search.bisect import Bisector, releases_in
+    from harness.search.bisect import bisect
 
     runtime = machine.runtime()
-    inquiry = Inquiry(setting.question(script, arguments, runtime), runtime, out)
+    run = ScriptRun(setting.subject(script, arguments, runtime), runtime, out)
     searched = parse_need(package, "--package")
-    releases = releases_in(searched, runtime.index)
-    with inquiry.asker() as asker:
-        bisection = Bisector(asker, searched, releases, exhaustive).bisect()
-    inquiry.publish(bisection.cells)
-    raise Exit(print_answers.bisected(bisection, as_json))
+    answer = run.answer(bisect(run.subject, run.writer, searched, run.builder, exhaustive=exhaustive))
+    run.publish(answer.cells, [*answer.set_aside, *answer.boundaries])
+    raise Exit(print_answers.bisected(answer, run.subject, as_json))
 
 
 def blame(
@@ -75,12 +66,11 @@ def blame(
 ) -> None:
     """Find the dependency releases that broke a script since it worked, and what to hold back."""
     from harness.cli import print_answers
-    from harness.commands.ask import Inquiry
-    from harness.search.blame import Blamer
+    from harness.commands.ask import ScriptRun
+    from harness.search.blame import blame
 
     runtime = machine.runtime()
-    inquiry = Inquiry(setting.question(script, arguments, runtime), runtime, out)
-    with inquiry.asker() as asker:
-        answer = Blamer(asker, asker.spec(inquiry.question.request)).blame()
-    inquiry.publish(answer.cells)
+    run = ScriptRun(setting.subject(script, arguments, runtime), runtime, out)
+    answer = run.answer(blame(run.cell, runtime.index))
+    run.publish(answer.cells, answer.boundaries)
     raise Exit(print_answers.blamed(answer, as_json))

@@ -1,73 +1,97 @@
-"""One question from start to end: an engine to ask it with, and reports if they were asked for."""
+"""`try`, `bisect` and `blame`: a search about one script, and reports if they were asked for."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from harness.commands.runtime import Runtime
-from harness.errors import InputError
-from harness.inputs.catalog.case import REPRO
-from harness.inputs.script import Question
-from harness.model.cell import Cell
+from harness.errors import Incomplete, InputError
+from harness.model.boundary import Boundary
+from harness.model.cell import Cell, Spec
 from harness.model.result import Result
-from harness.plan.specs import spec_for
+from harness.model.subject import Subject
+from harness.plan.grid import grid
+from harness.plan.specs import SpecBuilder
 from harness.publish import reports, terminal
 from harness.replay.large_files import a_few
 from harness.results import files
-from harness.results.records import record_from_cells, variant_record
-from harness.results.schema import CaseRecord, Results
-from harness.scrub import without_escapes, without_passwords
-from harness.search.asker import Asker
+from harness.results.records import subject_record
+from harness.results.schema import Results
+from harness.search.grid import prove_grid
+from harness.search.probe import probe
+from harness.search.rounds import Answer, Search, drive, together
 
 
 @dataclass(frozen=True)
-class Inquiry:
-    question: Question
+class ScriptRun:
+    """Runs searches about a user's script on this machine."""
+
+    subject: Subject
     runtime: Runtime
     out: Path | None = None
 
-    @contextmanager
-    def asker(self) -> Iterator[Asker]:
-        if self.out:
-            # Better to refuse a damaged file now than after the work.
-            published, name = files.load_published(self.out, logs=False), self.question.name
-            if name in published.retired or (name in published.cases and published.cases[name].source):
-                hint = "Rename the script, or write elsewhere with --out."
-                raise InputError(f"in {self.out}, {name} is the name of a catalog's case", hint=hint)
-            reports.claim(self.out)
-        index, request, python = self.runtime.index, self.question.writer, self.question.request.python
-        writer = spec_for(request, index, preferred_python=python) if request else None
+    @cached_property
+    def builder(self) -> SpecBuilder:
+        return SpecBuilder(self.runtime.index)
+
+    @cached_property
+    def writer(self) -> Spec | None:
+        needs = self.subject.writer
+        return self.builder.spec(needs, preferred_python=self.subject.needs.python) if needs else None
+
+    @property
+    def cell(self) -> Cell:
+        """The script as it was asked for, with nothing varied."""
+        return self.subject.cell(self.builder.spec(self.subject.needs), self.writer)
+
+    def on_grid(self, varied: Sequence[str]) -> Results:
+        index = self.runtime.index
+        cells = [
+            self.subject.cell(spec, self.writer) for spec in grid(self.subject.needs, varied, self.builder)
+        ]
+
+        def search() -> Search[Results]:
+            probes = yield from together(probe(cell, index) for cell in cells)
+            if not self.out:
+                return Results(cells=[ran.result for ran in probes])
+            # A table may name a release only on the same proof as `bisect` does.
+            results, boundaries = yield from prove_grid(probes, index)
+            return Results(cells=results, boundaries=boundaries)
+
+        return self.answer(search())
+
+    def answer(self, search: Search[Answer]) -> Answer:
+        self._claim_reports()
         with self.runtime.engine() as engine, terminal.progress(None) as show:
-            if large := list(self.question.script.large):
-                how = (
-                    "all is copied for each run"
-                    if engine.sandbox.isolation == "none"
-                    else "the largest are read-only"
-                )
+            if large := list(self.subject.script.large):
+                unconfined = engine.sandbox.isolation == "none"
+                how = "all is copied for each run" if unconfined else "the largest are read-only"
                 self.runtime.say(
                     f"The script's folder is large, so verdicts are not cached ({how}): {a_few(large)}"
                 )
-            yield Asker(self.question, index, engine, self.runtime.device, show, writer)
 
-    def settled(self) -> tuple[Cell, Result]:
-        """Run the script once. The cell is the one that ran, with whatever remedies it took."""
-        with self.asker() as asker:
-            spec = asker.spec(self.question.request)
-            spec, result = asker.settle(spec, asker.exactly([spec])[0])
-            return asker.cell(spec), result
+            def replay(cells: Sequence[Cell]) -> list[Result]:
+                results = engine.replay(cells, show)
+                if engine.stopped:
+                    raise Incomplete(
+                        "interrupted", hint="Finished runs are cached, so the same command resumes."
+                    )
+                return results
 
-    def publish(self, cells: Sequence[Result]) -> None:
+            return drive(search, replay)
+
+    def publish(self, cells: Sequence[Result], boundaries: Sequence[Boundary]) -> None:
         if self.out:
-            run = Results(cases={self.question.name: self._record(cells)}, cells=list(cells))
-            reports.update(self.out, own=run)
+            cases = {self.subject.case: subject_record(self.subject, cells)}
+            reports.update(self.out, own=Results(cases=cases, cells=list(cells), boundaries=list(boundaries)))
 
-    def _record(self, cells: Sequence[Result]) -> CaseRecord:
-        script = self.question.script
-        title = without_escapes(script.entry)
-        variants = {REPRO: variant_record("failure", title, script)}
-        symptoms = tuple(
-            s.model_copy(update={"message": without_passwords(s.message)}) for s in script.symptoms
-        )
-        known = {"title": title, "symptoms": symptoms, "variants": variants}
-        return record_from_cells(cells).model_copy(update=known)
+    def _claim_reports(self) -> None:
+        """Better to refuse a damaged file now than after the work."""
+        if not self.out:
+            return
+        published, name = files.load_published(self.out, logs=False), self.subject.case
+        if name in published.retired or (name in published.cases and published.cases[name].source):
+            hint = "Rename the script, or write elsewhere with --out."
+            raise InputError(f"in {self.out}, {name} is the name of a catalog's case", hint=hint)
+        reports.claim(self.out)

@@ -4,21 +4,20 @@ import json
 import shlex
 from pathlib import Path
 
-from harness.environments.base import Environment, Environments
+from harness.environments.base import Environment
+from harness.environments.stored import StoredEnvironments
 from harness.errors import InputError
-from harness.index.pytorch import CPU_INDEX, cpu_builds_in
+from harness.index.pytorch import CPU_INDEX
 from harness.inputs.imports import imports_of
 from harness.model.cell import Cell
+from harness.model.remedy import RemedyKind
 from harness.pythons import minor_of
 from harness.replay.runner import HOME_FILES, PROBES_OFF
 from harness.results import wording
 from harness.store.files import write_files
 
-# The last pip that accepts the old metadata that Compatrix repairs.
-LENIENT_PIP = "'pip<24.1'"
 
-
-def export(cell: Cell, environments: Environments, folder: Path) -> None:
+def export(cell: Cell, environments: StoredEnvironments, folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists and is not an empty folder", hint="Choose another with --out.")
     script = cell.script
@@ -44,13 +43,13 @@ Step = tuple[str, Environment, list[str]]
 
 def _requirements(environment: Environment) -> str:
     """The usual torch would not import without the CUDA libraries, which this list lacks."""
-    builds = cpu_builds_in(environment.remedies)
+    builds = {str(r.package): str(r.version) for r in environment.remedies if r.kind == RemedyKind.CPU_BUILD}
     return f"--extra-index-url {CPU_INDEX}\n" * bool(builds) + wording.frozen(environment.packages | builds)
 
 
 def _install(requirements: str, environment: Environment, python: str) -> list[str]:
-    lenient = any(remedy.startswith("repaired the metadata") for remedy in environment.remedies)
-    commands = [LENIENT_PIP] * lenient + [f"--no-deps -r {requirements}"]
+    lenient = any(remedy.kind == RemedyKind.METADATA for remedy in environment.remedies)
+    commands = [wording.LENIENT_PIP] * lenient + [f"--no-deps -r {requirements}"]
     # The pip of old Pythons does not know today's wheel tags.
     commands = commands if lenient else ["--upgrade pip", *commands]
     return [f"{python} -m pip install {arguments}" for arguments in commands]

@@ -12,15 +12,14 @@ import yaml
 from packaging.requirements import Requirement
 
 from harness.errors import InputError
-from harness.inputs.catalog.case import REPRO
 from harness.inputs.catalog.folder import MAX_FOLDER_BYTES, check_slug
 from harness.inputs.catalog.project import nearest_project
 from harness.inputs.imports import imports_of, strings_in
-from harness.model.cell import Cell
+from harness.model.cell import GRACE, Cell
 from harness.model.result import Result, Verdict
 from harness.model.script import Script
+from harness.model.subject import REPRO
 from harness.model.symptom import Symptom
-from harness.plan.points import GRACE
 from harness.pythons import PYTHONS, by_fit, minor_of
 from harness.results import wording
 from harness.store.files import write_files

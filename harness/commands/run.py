@@ -1,40 +1,63 @@
 """`compatrix run`, from the catalog to the reports."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from harness.commands.rounds import Progress, Rounds
 from harness.commands.runtime import Runtime
 from harness.commands.scope import Scope
 from harness.environments.existing import ExistingEnvironment
+from harness.errors import Incomplete
 from harness.inputs.catalog.project import reports_folder
-from harness.model.cell import Plan
-from harness.model.result import Result
+from harness.model.cell import Cell, Plan
+from harness.model.result import CellKey, Result
 from harness.publish import reports
+from harness.replay.engine import Replayer
 from harness.replay.preview import Preview, preview
 from harness.results import files
 from harness.results.records import case_records
-from harness.results.schema import Results
+from harness.results.schema import CaseRecord, Results
 from harness.results.surprises import Baseline
+from harness.search.probe import Probe, remedied
+from harness.search.rounds import Answer, Search, drive, together
+
+if TYPE_CHECKING:
+    from harness.search.follow_ups import CaseSearch
+
+Progress = Callable[[int], AbstractContextManager[Callable[[Result], None]]]
 
 
 @dataclass(frozen=True)
-class Finding:
+class RunReport:
+    """What one run found, and which of that was not expected."""
+
     results: Results
     surprises: list[tuple[Result, str]]
     # Follow-ups that were never reached leave no cell to show for it.
     interrupted: bool
 
 
-@dataclass(frozen=True)
-class MatrixRun:
+class Interrupted(Exception):
+    """Ends the searches. What they had found is still published."""
+
+
+@dataclass
+class CatalogRun:
+    """Replays a part of the catalog. `replay` lists the steps."""
+
     scope: Scope
     runtime: Runtime
     # Where the reports go, if anywhere.
     folder: Path | None
+    progress: Progress
     existing: ExistingEnvironment | None = None
     ray: str | None = None
+    _probes: list[Probe] = field(default_factory=list)
+    _searches: list["CaseSearch"] = field(default_factory=list)
 
     @cached_property
     def plan(self) -> Plan:
@@ -49,40 +72,119 @@ class MatrixRun:
         with self.runtime.engine() as engine:
             return preview(self.plan.cells, self.runtime.stored(engine.sandbox), self.runtime.workers)
 
-    def replay(self, progress: Progress) -> Finding:
-        planned = self.plan.cells
-        published = files.load_published(self.folder, logs=False) if self.folder else Results()
-        # A shard writes to a folder of its own, and is still held against the table.
-        baseline = Baseline(
-            files.load_published(reports_folder(), logs=False) if self.scope.shard else published
-        )
-        records = case_records(self.scope.project, baseline.published)
-        if retired := [case.slug for case in self.scope.cases if case.slug in baseline.published.retired]:
+    def replay(self) -> RunReport:
+        self._prepare()
+        with self.runtime.replayer(self.existing, self.ray) as replayer:
+            try:
+                with suppress(Interrupted):
+                    for step in (self._run_plan, self._apply_remedies, self._follow_up):
+                        step(replayer)
+            finally:
+                self._publish()
+        return self._report(interrupted=replayer.stopped)
+
+    def _prepare(self) -> None:
+        """Fail on bad input before anything runs."""
+        slugs = dict.fromkeys(cell.case for cell in self.plan.cells) or [c.slug for c in self.scope.cases]
+        if retired := [slug for slug in slugs if slug in self._baseline.published.retired]:
             self.runtime.say(f"Retired, so kept out of the table unless renamed: {', '.join(retired)}")
         if self.folder:
             reports.claim(self.folder)
-        with self.runtime.replayer(self.existing, self.ray) as engine:
-            rounds = Rounds(engine, progress, baseline.contradicts)
-            try:
-                first = rounds.replay(planned)
-                if not (self.existing or rounds.unplanned):
-                    # A profile of nothing but follow-ups starts from what is published.
-                    self._follow_up(rounds, Results(cases=records, cells=first or _real(published)))
-            finally:
-                if self.folder:
-                    reports.update(self.folder, own=Results(cases=records, cells=list(rounds.ran.values())))
-        cells = sorted([*rounds.ran.values(), *rounds.unplanned], key=lambda result: result.key)
-        surprises = [(result, why) for result in cells if (why := baseline.surprise(result))]
-        return Finding(Results(cases=records, cells=cells), surprises, engine.stopped)
 
-    def _follow_up(self, rounds: Rounds, known: Results) -> None:
-        if planners := self.scope.follow_ups(self.runtime.index, self.runtime.device):
-            from harness.commands.follow_ups import FollowUps  # Slow to import, and most runs have none.
+    def _run_plan(self, replayer: Replayer) -> None:
+        self._probes = list(map(Probe, self.plan.cells, self._round(replayer, self.plan.cells)))
 
-            built = [c for c in known.cells if c.device == self.runtime.device and c.cutoff != "existing"]
-            current = [cell for cell in built if not known.is_stale(cell)]
-            FollowUps(planners, known.cases, rounds).run(current)
+    def _apply_remedies(self, replayer: Replayer) -> None:
+        if not self.existing:
+            index = self.runtime.index
+            self._probes = self._drive(replayer, together(remedied(ran, index) for ran in self._probes))
+
+    def _follow_up(self, replayer: Replayer) -> None:
+        if self.existing or self._unplanned:
+            return
+        if not (planners := self.scope.follow_ups(self.runtime.index, self.runtime.device)):
+            return
+        from harness.search.follow_ups import CaseSearch  # Slow to import, and most runs have none.
+
+        # A profile of nothing but follow-ups starts from what is published.
+        start = self._results().cells or [cell for cell in self._published.cells if cell.verdict.is_real]
+        current, known = Results(cases=self._records), defaultdict(list)
+        for cell in start:
+            if (
+                cell.device == self.runtime.device
+                and cell.cutoff != "existing"
+                and not current.is_stale(cell)
+            ):
+                known[cell.case].append(cell)
+        for planner in planners:
+            slug = planner.case.slug
+            proven = [] if self.runtime.rerun else self._published.boundaries_of(slug)
+            self._searches.append(CaseSearch(planner, self._records[slug], known[slug], proven))
+        self._drive(replayer, together(search.run() for search in self._searches))
+
+    def _publish(self) -> None:
+        if self.folder:
+            reports.update(self.folder, own=self._results())
+
+    def _report(self, *, interrupted: bool) -> RunReport:
+        results = self._results()
+        cells = sorted([*results.cells, *self._unplanned], key=lambda result: result.key)
+        keys = {cell.key for cell in cells}
+        kept = [b for b in self._baseline.published.boundaries if keys.issuperset(b.key)]
+        boundaries = list({boundary.key: boundary for boundary in (*kept, *results.boundaries)}.values())
+        surprises = [(result, why) for result in cells if (why := self._baseline.surprise(result))]
+        return RunReport(
+            Results(cases=self._records, cells=cells, boundaries=boundaries), surprises, interrupted
+        )
+
+    def _results(self) -> Results:
+        planned = (ran.result for ran in self._probes if not isinstance(ran.cell.obstacle, Incomplete))
+        cells = _distinct([*planned, *(cell for search in self._searches for cell in search.cells)])
+        boundaries = [boundary for search in self._searches for boundary in search.boundaries]
+        return Results(cases=self._records, cells=cells, boundaries=boundaries)
+
+    def _drive(self, replayer: Replayer, search: Search[Answer]) -> Answer:
+        def replay(cells: Sequence[Cell]) -> list[Result]:
+            results = [] if replayer.stopped else self._round(replayer, cells)
+            if replayer.stopped:
+                raise Interrupted
+            return results
+
+        return drive(search, replay)
+
+    def _round(self, replayer: Replayer, cells: Sequence[Cell]) -> list[Result]:
+        if not cells:
+            return []
+        with self.progress(len(cells)) as show:
+            return replayer.replay(cells, show, self._baseline.contradicts)
+
+    @property
+    def _unplanned(self) -> list[Result]:
+        """What stands in for a case that could not be planned is no cell of the matrix."""
+        return [ran.result for ran in self._probes if isinstance(ran.cell.obstacle, Incomplete)]
+
+    @cached_property
+    def _published(self) -> Results:
+        return files.load_published(self.folder, logs=False) if self.folder else Results()
+
+    @cached_property
+    def _baseline(self) -> Baseline:
+        """A shard writes to a folder of its own, and is still held against the table."""
+        return Baseline(
+            files.load_published(reports_folder(), logs=False) if self.scope.shard else self._published
+        )
+
+    @cached_property
+    def _records(self) -> dict[str, CaseRecord]:
+        return case_records(self.scope.project, self._baseline.published)
 
 
-def _real(results: Results) -> list[Result]:
-    return [cell for cell in results.cells if cell.verdict.is_real]
+def _distinct(results: Iterable[Result]) -> list[Result]:
+    """Cells that were planned on different Pythons can end up on one, and a search may run one again."""
+    cells: dict[CellKey, Result] = {}
+    for result in results:
+        if twin := cells.get(key := result.key):
+            kept = twin if twin.reported and not result.reported else result
+            result = kept.model_copy(update={"latest": twin.latest or result.latest})
+        cells[key] = result
+    return list(cells.values())

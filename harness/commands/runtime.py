@@ -27,6 +27,8 @@ from harness.store.folder import Store
 
 @dataclass(frozen=True)
 class Runtime:
+    """The settings of this machine's work, and the parts that are made from them."""
+
     say: Callable[[str], None]
     device: Device = "cpu"
     sandbox: Choice = "auto"

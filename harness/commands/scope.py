@@ -26,6 +26,8 @@ from harness.results import files
 
 @dataclass(frozen=True)
 class Scope:
+    """The cases, the profile and the filters of one run, from which its plan follows."""
+
     project: Project
     cases: Sequence[Case]
     profile: Profile

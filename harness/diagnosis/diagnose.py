@@ -47,7 +47,7 @@ def diagnose(paste: Paste, installed: Installed, results: Results) -> list[Match
             for c in results.cells
             if c.case == slug and c.device == case.devices[0] and not results.is_stale(c)
         ]
-        conclusion = Conclusion(case, cells)
+        conclusion = Conclusion(case, cells, results.boundaries_of(slug))
         confidence: Literal["likely", "possible"] = "likely" if scores[slug][0] else "possible"
         matches.append(
             Match(

@@ -4,8 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +20,8 @@ SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH")
 
 
 class ExistingEnvironment:
+    """Stands in for every spec, under `--interpreter`."""
+
     def __init__(self, interpreter: str) -> None:
         facts = _inspect(interpreter)
         paths = {name: _absolute(os.environ[name]) for name in SEARCH_PATHS if os.environ.get(name)}
@@ -42,24 +42,6 @@ class ExistingEnvironment:
 
     def describe(self, spec: Spec) -> Environment:
         return self.environment
-
-    def held(self, environments: Sequence[Environment]) -> AbstractContextManager[None]:
-        return nullcontext()
-
-    def assembled(self, environments: Sequence[Environment]) -> AbstractContextManager[None]:
-        return nullcontext()
-
-    def compile_imports(self, environment: Environment, modules: Sequence[str]) -> None:
-        """It is not ours to change."""
-
-    def compile_files(self, environment: Environment, paths: Sequence[str] | None) -> None:
-        """It is not ours to change."""
-
-    def compiler(self) -> None:
-        """The system's, if it has one."""
-
-    def stop(self) -> None:
-        """Nothing runs in the background."""
 
 
 def _absolute(search_path: str) -> list[str]:

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 from pydantic import BaseModel
 
 from harness.hashing import digest
+from harness.model.remedy import Remedy
 
 
 class Package(BaseModel, frozen=True):
@@ -42,7 +43,7 @@ class Lock(BaseModel, frozen=True):
     python: str
     packages: dict[str, Package]
     as_of: datetime | None
-    remedies: tuple[str, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
 
     @property
     def versions(self) -> dict[str, str]:

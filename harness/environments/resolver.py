@@ -15,10 +15,10 @@ from harness.environments.undated import Undated, for_want_of_dates, known_to_be
 from harness.environments.uv import TORCH_ON_CPU, Resolution, Uv, cutoff_of, cutoff_settings
 from harness.errors import Incomplete, Unbuildable
 from harness.index.client import Index
-from harness.index.pytorch import cpu_build_remedy, is_pytorchs
+from harness.index.pytorch import is_pytorchs
 from harness.index.release import Release
-from harness.model.cell import Spec
-from harness.plan.points import GRACE
+from harness.model.cell import GRACE, Spec
+from harness.model.remedy import Remedy, RemedyKind
 
 TORCH_FAMILY = ("torch", "torchvision", "torchaudio")
 INVALID_METADATA = re.compile(r"Metadata for `([^`]+)` \(v([^)]+)\) could not be parsed")
@@ -35,7 +35,10 @@ def resolve(spec: Spec, index: Index, uv: Uv, prove: Callable[[Lock], object]) -
     failures: list[tuple[str, Unbuildable]] = []
     for position, python in enumerate(spec.pythons):
         can_step_down = any(Version(other) < Version(python) for other in spec.pythons[position + 1 :])
-        remedies = [f"passed over Python {tried}: {failure}" for tried, failure in failures]
+        remedies = [
+            Remedy(kind=RemedyKind.OTHER_PYTHON, text=f"passed over Python {tried}: {failure}")
+            for tried, failure in failures
+        ]
         try:
             lock = Attempt(spec, python, can_step_down, index, uv, spec.as_of, remedies).lock()
             prove(lock)
@@ -60,7 +63,7 @@ class Attempt:
     index: Index
     uv: Uv
     as_of: datetime | None
-    remedies: list[str]
+    remedies: list[Remedy]
     repairs: dict[tuple[str, str], dict[str, Any] | None] = field(default_factory=dict)
     exempt: set[str] = field(default_factory=set)
     waited_for: set[str] = field(default_factory=set)
@@ -88,7 +91,14 @@ class Attempt:
                 raise PythonTooNew(f"{too_new[0]} {packages[too_new[0]].version} has no wheel for it")
             if not any(self._wait_for_wheel(name) for name in too_new):
                 self.remedies += [*self._passed_over(resolution), *cpu_builds]
-                self.remedies += [f"took a wheel of {name} from after the cutoff" for name in late]
+                self.remedies += [
+                    Remedy(
+                        kind=RemedyKind.LATE_WHEEL,
+                        text=f"took a wheel of {name} from after the cutoff",
+                        package=name,
+                    )
+                    for name in late
+                ]
                 return Lock(
                     python=self.python, packages=packages, as_of=self.as_of, remedies=tuple(self.remedies)
                 )
@@ -103,10 +113,10 @@ class Attempt:
             f"{name}!={version}"
             for name in self.undated.keys() - self.exempt
             for version in self._later(name, self.undated)
-        ]
+        ] + list(self.spec.constraints)
         return self.uv.resolve(conda.interpreter(self.uv.store, self.python), requirements, settings | more)
 
-    def _with_cpu_builds(self, packages: dict[str, Package]) -> tuple[dict[str, Package], list[str]]:
+    def _with_cpu_builds(self, packages: dict[str, Package]) -> tuple[dict[str, Package], list[Remedy]]:
         """The packages, and a remedy for each that is now from PyTorch's index."""
         family = [f"{name}=={packages[name].version}" for name in TORCH_FAMILY if name in packages]
         if not (family and self.uv.torch_cpu_index):
@@ -122,7 +132,10 @@ class Attempt:
             if is_pytorchs(build.url) and build != packages.get(name):
                 # The label, +cpu, belongs to the file. No other index knows a release by it.
                 on_cpu[name] = build.model_copy(update={"version": Version(build.version).public})
-                remedies.append(cpu_build_remedy(name, build.version))
+                text = f"took {name} {build.version} from PyTorch's index"
+                remedies.append(
+                    Remedy(kind=RemedyKind.CPU_BUILD, text=text, package=name, version=build.version)
+                )
         return on_cpu, remedies
 
     def _admit_undated(self, log: str) -> bool:
@@ -132,13 +145,14 @@ class Attempt:
             self.undated, self.undated_log = self.undated | new, log
         return bool(new)
 
-    def _passed_over(self, resolution: Resolution) -> Iterator[str]:
+    def _passed_over(self, resolution: Resolution) -> Iterator[Remedy]:
         """A remedy for each undated release that uv might have preferred."""
         for name, versions in sorted(resolution.undated.items()):
             chosen = resolution.packages.get(name)
             newer = {v for v in versions if not chosen or Version(v.public) > Version(chosen.version)}
             if newer and (newer := newer - self._later(name, resolution.undated)):
-                yield f"left out {name} {max(newer)}, which the index does not date"
+                text = f"left out {name} {max(newer)}, which the index does not date"
+                yield Remedy(kind=RemedyKind.UNDATED, text=text, package=name)
 
     def _later(self, name: str, undated: Undated) -> set[Version]:
         assert self.as_of
@@ -159,7 +173,12 @@ class Attempt:
         if hidden := set(HIDDEN_PIN.findall(log)) - self.exempt:
             self.exempt |= hidden
             self.remedies += [
-                f"took {name} from after the cutoff, as a dependency pins it" for name in sorted(hidden)
+                Remedy(
+                    kind=RemedyKind.LATE_PIN,
+                    text=f"took {name} from after the cutoff, as a dependency pins it",
+                    package=name,
+                )
+                for name in sorted(hidden)
             ]
             return True
         return not self.can_step_down and any(map(self._wait_for_wheel, WITHOUT_WHEEL.findall(log)))
@@ -172,7 +191,14 @@ class Attempt:
         metadata = fetch_metadata(self.index.settings, name, version)
         self.repairs[name, version] = repaired_metadata(name, version, metadata) if metadata else None
         if self.repairs[name, version]:
-            self.remedies.append(f"repaired the metadata of {name} {version}")
+            self.remedies.append(
+                Remedy(
+                    kind=RemedyKind.METADATA,
+                    text=f"repaired the metadata of {name} {version}",
+                    package=name,
+                    version=version,
+                )
+            )
         return bool(self.repairs[name, version])
 
     def _wait_for_wheel(self, name: str) -> bool:
@@ -188,7 +214,11 @@ class Attempt:
             return False
         self.as_of = first + GRACE
         self.remedies.append(
-            f"moved the cutoff to {self.as_of.date()}, when {name} had a wheel for this Python"
+            Remedy(
+                kind=RemedyKind.OTHER_DATE,
+                text=f"moved the cutoff to {self.as_of.date()}, when {name} had a wheel for this Python",
+                package=name,
+            )
         )
         return True
 

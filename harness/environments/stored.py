@@ -29,7 +29,7 @@ from harness.store.folder import Store
 from harness.store.inventory import StoreChanged
 
 # Raise it when the remedies change what a spec resolves to, or environments are laid out anew.
-RULES = 3
+RULES = 4
 DOWNLOADS_AT_ONCE = 6
 # Room to set aside for a download, until its real size is known.
 UNPACKED_RATIO = 3
@@ -37,6 +37,8 @@ UNPACKED_RATIO = 3
 
 @dataclass
 class StoredEnvironments:
+    """Resolves specs, and builds the environments that they resolve to."""
+
     store: Store
     budget: Budget
     index: Index
@@ -45,6 +47,7 @@ class StoredEnvironments:
     _by_identity: dict[str | None, Lock] = field(default_factory=dict)
 
     def describe(self, spec: Spec) -> Environment:
+        """Choose the packages, without installing them."""
         lock = self._lock(spec)
         python = conda.interpreter(self.store, lock.python)
         identity = digest(
@@ -65,6 +68,7 @@ class StoredEnvironments:
 
     @contextmanager
     def held(self, environments: Sequence[Environment]) -> Iterator[None]:
+        """Fetch their packages, and keep them from eviction."""
         locks = [self._by_identity[environment.identity] for environment in environments]
         packages = {self._package_key(lock, name): (lock, name) for lock in locks for name in lock.packages}
         sizes = {key: lock.packages[name].size * UNPACKED_RATIO for key, (lock, name) in packages.items()}
@@ -82,6 +86,10 @@ class StoredEnvironments:
 
     @contextmanager
     def assembled(self, environments: Sequence[Environment]) -> Iterator[None]:
+        """Make held environments exist. The later this is done, the more bytecode there is to link.
+
+        Raises StoreChanged at the end if they are no longer as they were built.
+        """
         folders = [folder for environment in environments for folder in self._assemble(environment)]
         try:
             with self.store.inventory.watching(folders):
@@ -93,13 +101,12 @@ class StoredEnvironments:
             raise
 
     def compile_imports(self, environment: Environment, modules: Sequence[str]) -> None:
+        """Give bytecode to these modules of an assembled environment, and to what they plainly import."""
         self._bytecode(environment).add_for_modules(modules)
 
     def compile_files(self, environment: Environment, paths: Sequence[str] | None) -> None:
+        """The same for these files, or for all."""
         self._bytecode(environment).add_for_files(paths)
-
-    def compiler(self) -> Path:
-        return conda.compiler(self.store)
 
     def stop(self) -> None:
         self.uv.host.stop()
@@ -135,7 +142,7 @@ class StoredEnvironments:
 
     def _key(self, spec: Spec) -> str:
         indexes = (self.index.identity, self.uv.torch_cpu_index)
-        return digest(RULES, spec.requirements, spec.pythons, spec.as_of, indexes)
+        return digest(RULES, spec.requirements, spec.pythons, spec.as_of, spec.constraints, indexes)
 
     def _recall(self, spec: Spec) -> Lock | None:
         return self._locks.get(spec) or self.store.recall("locks", self._key(spec), Lock)

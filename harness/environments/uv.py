@@ -16,7 +16,7 @@ from harness import conda
 from harness.environments.lock import Package
 from harness.environments.pylock import IMAGE_GLIBC, pylock_of, read_pylock
 from harness.environments.undated import Undated, for_want_of_dates, undated_in
-from harness.errors import Incomplete, Unbuildable
+from harness.errors import BuildFailed, Incomplete, Unbuildable
 from harness.index.settings import IndexSettings
 from harness.sandboxes.base import SYSTEM_PATH, Command, Finished, Sandbox
 from harness.sandboxes.process import ProcessSandbox
@@ -196,7 +196,8 @@ def _check(finished: Finished, doing: str) -> None:
     if finished.status == 0:
         return
     if VERSIONS_FAULT.search(finished.output) and not OUR_FAULT.search(finished.output):
-        raise Unbuildable(_cause(finished.output), log=finished.output)
+        kind = BuildFailed if "build backend" in finished.output else Unbuildable
+        raise kind(_cause(finished.output), log=finished.output)
     raise Incomplete(f"{doing} failed: {_cause(finished.output)}", log=finished.output)
 
 

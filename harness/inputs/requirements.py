@@ -2,18 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from harness.errors import InputError
 from harness.inputs.inline_block import inline_metadata
-from harness.model.fields import parse_requirement
+from harness.model.fields import parse_requirement, python_minor
+from harness.model.needs import Need
+from harness.pythons import minor_of
 from harness.text_file import read_text
 
 INCLUDE = re.compile(r"(?:-r|--requirement)[\s=]*(.+)")
@@ -21,32 +21,6 @@ MAX_INCLUDES = 200
 # Text that was pasted from a page or a chat brings no-break spaces and invisible marks along.
 ODD_SPACE = re.compile(r"[^\S\n]")
 INVISIBLE = re.compile(r"[\u200b-\u200f\u2060\ufeff]")
-
-
-@dataclass(frozen=True)
-class Need:
-    """One requirement of the user's."""
-
-    requirement: Requirement
-    # For errors: a file and line, or an option.
-    origin: str
-
-    @property
-    def name(self) -> str:
-        return self.requirement.name
-
-    @property
-    def exact(self) -> str | None:
-        versions = [s.version for s in self.requirement.specifier if s.operator in ("==", "===")]
-        return next((version for version in versions if not version.endswith("*")), None)
-
-    def applies_on(self, python: str) -> bool:
-        marker = self.requirement.marker
-        versions = {"python_version": python, "python_full_version": f"{python}.99"}
-        try:
-            return not marker or marker.evaluate(versions)
-        except (ValueError, KeyError):
-            raise InputError(f"{self.origin}: the marker in {self.requirement} cannot be evaluated") from None
 
 
 def parse_need(text: str, origin: str) -> Need:
@@ -64,17 +38,11 @@ def parse_need(text: str, origin: str) -> Need:
     return Need(requirement, origin)
 
 
-def overriding(earlier: Iterable[Need], later: Iterable[Need]) -> list[Need]:
-    """A later source replaces the versions that an earlier one asked for, but keeps its extras."""
-    kept = list(earlier)
-    replacements = []
-    for item in later:
-        merged = Requirement(str(item.requirement))
-        merged.extras = merged.extras.union(
-            *(old.requirement.extras for old in kept if old.name == item.name)
-        )
-        replacements.append(Need(merged, item.origin))
-    return [old for old in kept if all(old.name != new.name for new in replacements)] + replacements
+def parse_python(text: str, origin: str) -> str:
+    try:
+        return python_minor(minor_of(text.strip()))
+    except ValueError as error:
+        raise InputError(f"{origin}: {error}") from None
 
 
 def from_file(path: Path) -> Iterator[Need]:

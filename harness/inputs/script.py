@@ -1,49 +1,30 @@
-"""A user's script and the options that go with it, read and checked."""
+"""A user's script and the options that go with it, read into a subject."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Literal
 
 from packaging.specifiers import SpecifierSet
 
 from harness.errors import InputError
-from harness.inputs.requirements import Need, from_file, from_script, overriding, parse_need
+from harness.inputs.requirements import from_file, from_script, parse_need, parse_python
 from harness.inputs.snapshot import MAX_BYTES, snapshot
-from harness.model.fields import cutoff_day, python_minor
+from harness.model.fields import Device, cutoff_day
+from harness.model.needs import Needs, When, overriding
 from harness.model.script import Script
+from harness.model.subject import REPRO, Subject
 from harness.model.symptom import Symptom
-from harness.pythons import PYTHONS, accepted_by, minor_of
+from harness.pythons import PYTHONS, accepted_by
 from harness.scrub import without_escapes
 from harness.text_file import as_python_reads
 
-When = date | Literal["today"] | None
 
-
-@dataclass(frozen=True)
-class Request:
-    """What to install for one script."""
-
-    needs: Sequence[Need]
-    python: str | None = None
-    allowed_pythons: Sequence[str] = PYTHONS
-    when: When = None
-
-
-@dataclass(frozen=True)
-class Question:
-    name: str
-    script: Script
-    request: Request
-    writer: Request | None
-
-
-def read_question(
+def read_subject(
     target: str,
     *,
     store: Path,
+    device: Device,
     requirements: Sequence[str] = (),
     requirement_files: Sequence[Path] = (),
     python: str | None = None,
@@ -55,7 +36,7 @@ def read_question(
     arguments: Sequence[str] = (),
     writer: Path | None = None,
     writer_requirements: Sequence[str] = (),
-) -> Question:
+) -> Subject:
     location, _, test = target.partition("::")
     path, source = Path(location), _source(Path(location))
     # pytest is run from the project's root, whose modules and conftest.py the test may need.
@@ -70,8 +51,8 @@ def read_question(
     needs = overriding([parse_need("pytest", "a test")] if test else [], inline)
     needs = overriding(needs, [item for file in requirement_files for item in from_file(file)])
     needs = overriding(needs, [parse_need(text, "--with") for text in requirements])
-    request = Request(
-        needs, python and parse_python(python, "--python"), _pythons(accepted, path), _when(as_of)
+    request = Needs(
+        tuple(needs), _pythons(accepted, path), python and parse_python(python, "--python"), _when(as_of)
     )
 
     writer_request, writer_entry = None, None
@@ -79,7 +60,7 @@ def read_question(
         writer_source = _source(writer)
         inline, accepted = from_script(writer, writer_source)
         writer_needs = overriding(inline, [parse_need(text, "--writer-with") for text in writer_requirements])
-        writer_request = Request(writer_needs, allowed_pythons=_pythons(accepted, writer))
+        writer_request = Needs(tuple(writer_needs), _pythons(accepted, writer))
         elsewhere = writer.resolve().parent != folder
         writer_entry = f"writer_{writer.name}" if elsewhere and writer.name in beside.files else writer.name
         if elsewhere:
@@ -107,14 +88,7 @@ def read_question(
         large=beside.large,
         executables=frozenset(beside.executables),
     )
-    return Question(without_escapes(path.stem), script, request, writer_request)
-
-
-def parse_python(text: str, origin: str) -> str:
-    try:
-        return python_minor(minor_of(text.strip()))
-    except ValueError as error:
-        raise InputError(f"{origin}: {error}") from None
+    return Subject(without_escapes(path.stem), REPRO, device, script, request, writer_request)
 
 
 def _source(path: Path) -> bytes:
@@ -130,7 +104,7 @@ def _source(path: Path) -> bytes:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def _pythons(accepted: SpecifierSet, path: Path) -> Sequence[str]:
+def _pythons(accepted: SpecifierSet, path: Path) -> tuple[str, ...]:
     if pythons := accepted_by(accepted):
         return pythons
     raise InputError(f"{path}: no Python from {PYTHONS[0]} to {PYTHONS[-1]} meets requires-python {accepted}")

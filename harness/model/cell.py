@@ -1,16 +1,23 @@
 """The unit of work: one process, one verdict."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
 from harness.errors import CompatrixError, Incomplete
 from harness.model.fields import Device
+from harness.model.remedy import Remedy
 from harness.model.script import Script
 
 # How dependencies were chosen: as of a date, as pip would today, the same under added constraints,
 # or by whoever made an existing environment.
 Cutoff = Literal["dated", "today", "constrained", "existing"]
+# Projects upload a release, and the releases it depends on, over some hours.
+GRACE = timedelta(days=1)
+
+
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,18 @@ class Spec:
     pythons: tuple[str, ...]
     as_of: datetime | None
     cutoff: Cutoff = "dated"
+    # These limit a package's version without asking for the package.
+    constraints: tuple[str, ...] = ()
+    # The same, for the tools that build a source release.
+    build_constraints: tuple[str, ...] = ()
+    # Let pip choose the versions, in place of uv, which backtracks differently.
+    by_pip: bool = False
+    # Repair invalid metadata even among today's dependencies.
+    lenient: bool = False
+    # How it came to differ from what was asked for.
+    remedies: tuple[Remedy, ...] = ()
+    # Was the cutoff our choice, which a remedy may then move?
+    movable: bool = field(default=False, compare=False)
     latest: bool = field(default=False, compare=False)
     follows: dict[str, str] = field(default_factory=dict, compare=False)
     # Bytes in each pin's wheel: a guess at the cost.
@@ -31,6 +50,8 @@ class Spec:
 
 @dataclass(frozen=True)
 class Cell:
+    """One script in one environment on one device."""
+
     case: str
     variant: str
     device: Device
@@ -40,6 +61,10 @@ class Cell:
     reported: bool = False
     # Why it cannot run here, where the plan already knows.
     obstacle: CompatrixError | None = None
+    # Cells that differ only in this number are separate runs, each with its own place in the cache.
+    repeat: int = 0
+    # Why a search wants it, if not for its own verdict.
+    purpose: str = field(default="", compare=False)
 
     @property
     def specs(self) -> tuple[Spec, ...]:
@@ -48,6 +73,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class LeftOut:
+    """Something that a profile asked for and that cannot exist, with the reason."""
+
     case: str
     what: str
     reason: str
@@ -55,6 +82,8 @@ class LeftOut:
 
 @dataclass
 class Plan:
+    """The cells that a run starts with, and what it had to leave out."""
+
     cells: list[Cell] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
 

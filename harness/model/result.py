@@ -6,20 +6,27 @@ from functools import cache
 from typing import Literal, Self
 
 from packaging.version import Version
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field, computed_field
 
 from harness.model.cell import Cutoff
 from harness.model.fields import Device, ExactVersion
+from harness.model.needs import PYTHON
+from harness.model.remedy import Remedy
+from harness.model.symptom import Error
 from harness.pythons import minor_of
 
 Pins = tuple[tuple[str, Version], ...]
 CellKey = tuple[str, str, Pins, Pins, str, str, Version]
+# Where a failure arose, if not in the script.
+Stage = Literal["resolve", "build", "writer", "import", "gpu"]
 Mark = Literal["reported", "latest", "writer"]
 
 _version = cache(Version)
 
 
 class Verdict(StrEnum):
+    """What one cell says; docs/results.md has the meaning of each."""
+
     PASSED = "passed"
     REPRODUCED = "reproduced"
     FAILED = "failed"
@@ -34,16 +41,12 @@ class Verdict(StrEnum):
         return self not in (Verdict.UNAVAILABLE, Verdict.INCOMPLETE)
 
 
-class Error(BaseModel, frozen=True):
-    type: str
-    message: str
-
-
 class Outcome(BaseModel, frozen=True):
     """What happened in one replay."""
 
     verdict: Verdict
     error: Error | None = None
+    stage: Stage | None = None
     note: str | None = None
     duration: float = 0
     date: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
@@ -60,6 +63,9 @@ class Outcome(BaseModel, frozen=True):
     # False if something beyond the cache's key may have had a part.
     cacheable: bool = Field(True, exclude=True)
 
+    def arisen(self, stage: Stage, note: str) -> Self:
+        return self.model_copy(update={"stage": stage}).annotated(note)
+
     def annotated(self, note: str) -> Self:
         return self.model_copy(update={"note": ", ".join(filter(None, [self.note, note]))})
 
@@ -72,18 +78,31 @@ class Setup(BaseModel, frozen=True):
     packages: dict[str, str] = Field(default_factory=dict)
     cutoff: Cutoff = "dated"
     as_of: datetime | None = None
-    remedies: tuple[str, ...] = ()
+    remedied: tuple[Remedy, ...] = ()
+    # What its source releases were built with.
+    build_tools: dict[str, str] = Field(default_factory=dict)
     # Where no cutoff had a part, all that was asked of the installer.
     requirements: tuple[str, ...] = ()
     latest: bool = False
     # For each pin, the release just before it: ranges may be worded exactly only between neighbours.
     follows: dict[str, str] = Field(default_factory=dict)
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def remedies(self) -> tuple[str, ...]:
+        return tuple(remedy.text for remedy in self.remedied)
+
     def moves_to(self, later: "Setup") -> "Moves":
         old, new = (side.packages | {"python": side.python} for side in (self, later))
         return {
             n: (old.get(n), new.get(n)) for n in sorted(old.keys() | new.keys()) if old.get(n) != new.get(n)
         }
+
+    def comes_right_after(self, name: str, version: str) -> bool:
+        """Is its release of that package, or its Python, the very next?"""
+        if name == PYTHON:
+            return Version(self.python).minor == Version(version).minor + 1
+        return self.follows.get(name) == version
 
     @property
     def versions(self) -> dict[str, str]:
@@ -108,16 +127,21 @@ class Change(BaseModel, frozen=True):
 
 
 class CellName(BaseModel, frozen=True):
+    """Which script ran, and on what. A class of its own so that these fields lead the JSON."""
+
     case: str
     variant: str
     device: Device
 
 
 class Result(Outcome, Setup, CellName, frozen=True):
+    """One cell with its verdict: the unit that is printed, stored and merged."""
+
     writer: Setup | None = None
     reported: bool = False
     scripts: str = ""
     cached: bool = False
+    purpose: str = Field("", exclude=True)
     change: Change | None = None
     # When it was last known to be the reported or the newest cell: in a merge, the later word holds.
     marked: dict[Mark, AwareDatetime] = Field(default_factory=dict)

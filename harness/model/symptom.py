@@ -3,11 +3,18 @@
 import re
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import BaseModel, model_validator
 
 from harness.model.fields import Section
 
 TIMEOUT = "timeout"
+
+
+class Error(BaseModel, frozen=True):
+    """What a run ended with: an exception, a signal or a timeout."""
+
+    type: str
+    message: str
 
 
 class Symptom(Section):

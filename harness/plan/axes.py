@@ -8,7 +8,8 @@ from harness.index.release import Release
 from harness.inputs.catalog.case import CaseFile
 from harness.inputs.catalog.folder import names
 from harness.inputs.catalog.matrix import Place
-from harness.plan.needs import PYTHON, Needs
+from harness.inputs.catalog.subjects import merged_needs
+from harness.model.needs import PYTHON, Needs
 from harness.plan.points import Point
 from harness.plan.versions import Versions
 
@@ -17,8 +18,11 @@ LEAST_VERSIONS = 6
 
 @dataclass(frozen=True)
 class Axes:
+    """Chooses the versions of one script's libraries for each place in a profile."""
+
     about: CaseFile
     needs: Needs
+    varied: tuple[str, ...]
     versions: Versions
     # The reported versions, and where they stand in case.yaml.
     pins: dict[str, str]
@@ -34,8 +38,15 @@ class Axes:
         elif place == "today":
             yield from (replace(p, today=True) for p in (self._reported(), *self.points("newest")))
         else:
-            for library in self.needs.varied:
+            for library in self.varied:
                 yield from self._along_python(place) if library == PYTHON else self._along(library, place)
+
+    def line(self, library: str) -> Iterator[tuple[str, Point]]:
+        """Every version of a varied library, or of Python, in order."""
+        if library == PYTHON:
+            return ((python, self._on_python(python, "exact")) for python in self.needs.pythons)
+        releases = (r for r in self.versions.all(library).values() if not r.parsed.is_prerelease)
+        return ((release.version, self.at(library, release, "exact")) for release in releases)
 
     def at(self, library: str, release: Release, place: Place) -> Point:
         """One release of a varied library, with its companions."""
@@ -49,7 +60,7 @@ class Axes:
     def _pinned(self) -> list[str]:
         """A library that is neither varied nor in matrix.yaml is left to the cutoff, as a dependency is."""
         listed = self.versions.matrix.libraries
-        return [name for name in self.needs.libraries if name in self.needs.varied or name in listed]
+        return [name for name in self.needs.libraries if name in self.varied or name in listed]
 
     def _reported_release(self, library: str) -> Release:
         key = (self.section, "pins", library)
@@ -76,7 +87,7 @@ class Axes:
         """The listed, reported and latest releases, and if those are few, others from the widest gaps."""
         everything = self.versions.all(library).values()
         # By the case's own bounds, so that a fix runs on the same releases as the failing script.
-        bounds = Needs.merged(self.about.varies) if library in names(self.about.varies) else self.needs
+        bounds = merged_needs(self.about.varies) if library in names(self.about.varies) else self.needs
         usable = [r for r in everything if r.ordinary and bounds.allows(library, r.version)]
         reported = [self._reported_release(library)] if library in self.pins else []
         chosen = [*self.versions.listed(library), *reported, self.versions.latest(library)]
@@ -96,12 +107,14 @@ class Axes:
         pythons = (
             self.about.boundaries.get(PYTHON, ()) if place == "boundaries" else self.versions.matrix.python
         )
-        for python in pythons:
-            newest = {
-                library: max(self._candidates(library), key=lambda r: (python in r.pythons, r.parsed))
-                for library in self._pinned
-            }
-            yield Point(place, newest, python)
+        return (self._on_python(python, place) for python in pythons)
+
+    def _on_python(self, python: str, place: Place) -> Point:
+        newest = {
+            library: max(self._candidates(library), key=lambda r: (python in r.pythons, r.parsed))
+            for library in self._pinned
+        }
+        return Point(place, newest, python)
 
     def _companion(self, library: str, leader: Release) -> Release:
         """The newest listed version that was out when the leader was, or else the oldest."""

@@ -1,13 +1,15 @@
 """Cells for an environment that already exists: every script once, on whatever is installed."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from harness.errors import Unavailable
 from harness.inputs.catalog.folder import Case
 from harness.inputs.catalog.matrix import Matrix
-from harness.model.cell import Cell, Plan, Spec
+from harness.inputs.catalog.subjects import subject_of
+from harness.model.cell import Plan, Spec
 from harness.model.fields import Device
-from harness.plan.needs import PYTHON, Needs
+from harness.model.needs import PYTHON
 from harness.plan.planner import wrong_device
 from harness.pythons import minor_of
 
@@ -21,7 +23,8 @@ def plan_existing(
             plan.left_out.append(wrong_device(case))
             continue
         for variant in case.variants:
-            needs = Needs.of(case, variant, device, matrix)
+            subject = subject_of(case, variant, device, matrix)
+            needs = subject.needs
             providers = {library: _provider(matrix, library, installed) for library in needs.libraries}
             versions = {library: installed[name] for library, name in providers.items() if name}
             missing = [library for library, name in providers.items() if not name]
@@ -33,7 +36,7 @@ def plan_existing(
             pins = tuple(sorted((name, installed[name]) for name in providers.values() if name))
             spec = Spec(pins, requirements=(), pythons=(minor_of(python),), as_of=None, cutoff="existing")
             refusal = Unavailable(obstacle) if obstacle else None
-            plan.cells.append(Cell(case.slug, variant.name, device, variant.script, spec, obstacle=refusal))
+            plan.cells.append(replace(subject.cell(spec), obstacle=refusal))
     return plan
 
 

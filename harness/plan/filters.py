@@ -10,7 +10,7 @@ from harness.inputs.catalog.matrix import Matrix
 from harness.inputs.catalog.yaml_file import nearest
 from harness.model.cell import Plan, Spec
 from harness.model.fields import requirement
-from harness.plan.needs import PYTHON
+from harness.model.needs import PYTHON
 
 WRITER = "writer:"
 

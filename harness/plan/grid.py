@@ -1,4 +1,4 @@
-"""`try`: one script on given versions, or on a grid of them."""
+"""`try --vary`: a spec for each combination of the versions that were listed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,17 +8,16 @@ from math import prod
 from packaging.utils import canonicalize_name
 
 from harness.errors import InputError
-from harness.index.release import Releases
 from harness.inputs.catalog.matrix import LATEST
-from harness.inputs.requirements import overriding, parse_need
-from harness.inputs.script import Request, parse_python
-from harness.plan.needs import PYTHON
-from harness.plan.specs import matching_releases
+from harness.inputs.requirements import parse_need, parse_python
+from harness.model.cell import Spec
+from harness.model.needs import PYTHON, Needs, overriding
+from harness.plan.specs import SpecBuilder
 
 MAX_CELLS = 1_000
 
 
-def grid(request: Request, varied: Sequence[str], index: Releases) -> list[Request]:
+def grid(needs: Needs, varied: Sequence[str], builder: SpecBuilder) -> list[Spec]:
     axes: dict[str, list[str]] = {}
     for text in varied:
         name, _, listed = text.partition("=")
@@ -28,22 +27,13 @@ def grid(request: Request, varied: Sequence[str], index: Releases) -> list[Reque
         axes.setdefault(canonicalize_name(name.strip()), []).extend(versions)
     if prod(map(len, axes.values())) > MAX_CELLS:
         raise InputError(f"--vary: more than {MAX_CELLS:,} combinations")
-    return [_at(request, dict(zip(axes, point, strict=True)), index) for point in product(*axes.values())]
+    points = (dict(zip(axes, point, strict=True)) for point in product(*axes.values()))
+    return list(dict.fromkeys(_at(needs, point, builder) for point in points))
 
 
-def pinned(request: Request, name: str, version: str, origin: str) -> Request:
-    return replace(request, needs=overriding(request.needs, [parse_need(f"{name}=={version}", origin)]))
-
-
-def _at(request: Request, point: dict[str, str], index: Releases) -> Request:
-    for name, version in point.items():
-        if name == PYTHON:
-            request = replace(request, python=parse_python(version, "--vary"))
-        else:
-            exact = (
-                matching_releases(parse_need(name, "--vary"), index)[-1].version
-                if version == LATEST
-                else version
-            )
-            request = pinned(request, name, exact, "--vary")
-    return request
+def _at(needs: Needs, point: dict[str, str], builder: SpecBuilder) -> Spec:
+    if python := point.pop(PYTHON, None):
+        needs = replace(needs, python=parse_python(python, "--vary"))
+    items = [parse_need(name if v == LATEST else f"{name}=={v}", "--vary") for name, v in point.items()]
+    chosen = {item.name: builder.matching(item)[-1] for item in items}
+    return builder.spec(replace(needs, items=tuple(overriding(needs.items, items))), chosen)

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from harness.errors import Incomplete
-from harness.inputs.catalog.folder import Case, CaseVariant
+from harness.inputs.catalog.folder import Case, CaseVariant, names
 from harness.inputs.catalog.matrix import Place, Profile
+from harness.inputs.catalog.subjects import subject_of
 from harness.model.cell import Cell, LeftOut, Plan, Spec
 from harness.model.fields import Device
+from harness.model.subject import REPRO, Subject
 from harness.plan.axes import Axes
-from harness.plan.needs import Needs
 from harness.plan.points import Impossible, Point
+from harness.plan.specs import SpecBuilder
 from harness.plan.versions import Versions
 
 # Those that are known before anything has run.
@@ -43,6 +45,8 @@ def wrong_device(case: Case) -> LeftOut:
 
 @dataclass
 class CasePlanner:
+    """Makes the cells of one case."""
+
     case: Case
     profile: Profile
     versions: Versions
@@ -61,18 +65,28 @@ class CasePlanner:
                     cells[key] = replace(first, spec=replace(first.spec, latest=True))
             yield from cells.values()
 
+    def subject(self, variant: CaseVariant) -> Subject:
+        return self._subjects[variant.name]
+
     def axes(self, variant: CaseVariant) -> Axes:
         about = self.case.about
-        needs = Needs.of(self.case, variant, self.versions.device, self.versions.matrix)
-        return Axes(about, needs, self.versions, about.reported.pins, "reported")
-
-    def cell(self, variant: CaseVariant, axes: Axes, point: Point) -> Cell:
-        """With the reported writer. Raises Impossible."""
-        spec, reported = point.spec(axes.needs), point.place == "reported" and not point.today
-        device = self.versions.device
-        return Cell(
-            self.case.slug, variant.name, device, variant.script, spec, self._reported_writer, reported
+        varied = tuple(dict.fromkeys(names(about.varies + variant.about.varies)))
+        return Axes(
+            about, self.subject(variant).needs, varied, self.versions, about.reported.pins, "reported"
         )
+
+    def cell(self, variant: CaseVariant, point: Point) -> Cell:
+        """With the reported writer. Raises Impossible."""
+        subject, reported = self.subject(variant), point.place == "reported" and not point.today
+        return subject.cell(
+            point.spec(subject.needs, self._builder), self._reported_writer, reported=reported
+        )
+
+    def line(self, variant: CaseVariant, library: str) -> Iterator[tuple[str, Cell]]:
+        """The script's cell on each version of a varied library, or of Python, on which it can exist."""
+        for version, point in self.axes(variant).line(library):
+            with suppress(Impossible):
+                yield version, self.cell(variant, point)
 
     def runs_at(self, place: Place, variant: CaseVariant) -> bool:
         scripts = self.profile.get(place)
@@ -88,7 +102,7 @@ class CasePlanner:
                 continue
             for point in axes.points(place):
                 try:
-                    cell = self.cell(variant, axes, point)
+                    cell = self.cell(variant, point)
                 except Impossible as reason:
                     yield LeftOut(self.case.slug, f"{variant.name} on {point}", str(reason))
                     continue
@@ -96,18 +110,28 @@ class CasePlanner:
                 yield from (replace(cell, writer=w) for w in (self._grid_writers if place in GRID else ()))
 
     @cached_property
+    def _builder(self) -> SpecBuilder:
+        return SpecBuilder(self.versions.index)
+
+    @cached_property
+    def _subjects(self) -> dict[str, Subject]:
+        device, matrix = self.versions.device, self.versions.matrix
+        return {
+            variant.name: subject_of(self.case, variant, device, matrix) for variant in self.case.variants
+        }
+
+    @cached_property
     def _writer_axes(self) -> Axes | None:
-        about = self.case.about
-        if not about.writer:
+        about, needs = self.case.about, self._subjects[REPRO].writer
+        if not (about.writer and needs):
             return None
-        pins = about.writer.pins
-        return Axes(about, Needs.merged(pins, varied=pins), self.versions, pins, "writer")
+        return Axes(about, needs, tuple(needs.libraries), self.versions, about.writer.pins, "writer")
 
     @cached_property
     def _reported_writer(self) -> Spec | None:
         axes = self._writer_axes
         try:
-            return next(axes.points("reported")).spec(axes.needs) if axes else None
+            return next(axes.points("reported")).spec(axes.needs, self._builder) if axes else None
         except Impossible as reason:
             raise self.case.about.origin.error(("writer", "pins"), str(reason)) from None
 
@@ -117,7 +141,7 @@ class CasePlanner:
         if axes := self._writer_axes:
             for point in (point for place in GRID if place in self.profile for point in axes.points(place)):
                 with suppress(Impossible):
-                    specs.append(point.spec(axes.needs))
+                    specs.append(point.spec(axes.needs, self._builder))
         return specs
 
 

@@ -1,52 +1,14 @@
-"""A point is one choice of versions. This turns it into a spec, or says why it cannot exist."""
+"""One choice of versions for a case's script."""
 
-from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date
 
-from harness.errors import Incomplete
 from harness.index.release import Release
 from harness.inputs.catalog.matrix import Place
-from harness.model.cell import Spec
-from harness.plan.needs import PYTHON, Needs
-from harness.pythons import by_fit, released
-
-# Projects upload a release, and the releases it depends on, over some hours.
-GRACE = timedelta(days=1)
-PYTHONS_TRIED = 3
-
-
-def start_of(day: date) -> datetime:
-    return datetime.combine(day, time(), UTC)
-
-
-def cutoff_after(releases: Sequence[Release]) -> datetime:
-    dates = [release.date for release in releases if release.date]
-    if not dates:
-        raise Incomplete(
-            f"the package index gives no upload date for {releases[0].package} {releases[0].version}",
-            hint="Dependencies are chosen by date, so the index must serve upload times (PEP 700).",
-        )
-    return max(dates) + GRACE
-
-
-def pythons_to_try(possible: Iterable[str], day: date, preferred: str | None) -> tuple[str, ...]:
-    return tuple(sorted(by_fit(possible, day), key=lambda python: python != preferred)[:PYTHONS_TRIED])
-
-
-def spec_of(
-    pins: Collection[Release], requirements: Iterable[str], pythons: tuple[str, ...], as_of: datetime | None
-) -> Spec:
-    """With no date, the dependencies are today's."""
-    return Spec(
-        pins=tuple(sorted({pin.package: pin.version for pin in pins}.items())),
-        requirements=tuple(sorted(requirements)),
-        pythons=pythons,
-        as_of=as_of,
-        cutoff="dated" if as_of else "today",
-        follows={pin.package: pin.follows for pin in pins if pin.follows},
-        sizes={pin.package: pin.wheels[pythons[0]].size for pin in pins if pythons[0] in pin.wheels},
-    )
+from harness.model.cell import GRACE, Spec
+from harness.model.needs import PYTHON, Needs
+from harness.plan.specs import SpecBuilder
+from harness.pythons import released
 
 
 class Impossible(Exception):
@@ -55,6 +17,8 @@ class Impossible(Exception):
 
 @dataclass(frozen=True)
 class Point:
+    """A release of each library, and whatever else a place in a profile settles."""
+
     place: Place
     releases: dict[str, Release]
     python: str | None = None
@@ -68,31 +32,21 @@ class Point:
         parts = [f"{release.package} {release.version}" for release in self.releases.values()]
         return ", ".join(parts + [f"Python {self.python}"] * bool(self.python))
 
-    def spec(self, needs: Needs) -> Spec:
+    def spec(self, needs: Needs, builder: SpecBuilder) -> Spec:
+        """Raises Impossible, where a user's own request would be tried anyway."""
         versions = {library: release.version for library, release in self.releases.items()}
         if objection := needs.objection(versions | ({PYTHON: self.python} if self.python else {})):
             raise Impossible(objection)
-        cutoff = self._cutoff()
-        pythons = self._pythons(needs, cutoff.date())
-        pinned = [needs.pinned(library, r.package, r.version) for library, r in self.releases.items()]
-        loose = [str(needs.requirements[name]) for name in needs.libraries if name not in self.releases]
-        if self.today:
-            return spec_of(self.releases.values(), pinned + loose, pythons[:1], as_of=None)
-        spec = spec_of(self.releases.values(), pinned + loose, pythons, cutoff)
-        return replace(spec, latest=True) if self.place == "newest" else spec
-
-    def _cutoff(self) -> datetime:
-        if self.as_of:
-            return start_of(self.as_of) + GRACE
-        if not self.releases:
-            return start_of(released(self.python) if self.python else date.today())
-        return cutoff_after(list(self.releases.values()))
-
-    def _pythons(self, needs: Needs, day: date) -> tuple[str, ...]:
-        if self.python and self.place == "reported":
-            return (self.python,)
-        wanted = [self.python] if self.python else needs.pythons
-        possible = [p for p in wanted if all(p in release.pythons for release in self.releases.values())]
-        if not possible:
+        wanted = {self.python} if self.python else set(needs.pythons)
+        as_given = self.python and self.place == "reported"
+        if not (as_given or wanted.intersection(*(release.pythons for release in self.releases.values()))):
             raise Impossible("no Python has a build of all of these")
-        return pythons_to_try(possible, day, self.preferred_python)
+        when = self.as_of
+        if not (when or self.releases):
+            when = (released(self.python) if self.python else date.today()) - GRACE
+        spec = builder.spec(
+            replace(needs, python=self.python, when=when), self.releases, self.preferred_python
+        )
+        if self.today:
+            return replace(spec, pythons=spec.pythons[:1], as_of=None, cutoff="today")
+        return replace(spec, latest=True) if self.place == "newest" else spec

@@ -1,50 +1,76 @@
-"""From what a user asked for to a spec: the pins, the cutoff and the Pythons."""
+"""The one builder of specs: from what a subject needs to its pins, its cutoff and its Pythons."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 
 from packaging.requirements import Requirement
 
-from harness.errors import InputError
+from harness.errors import Incomplete, InputError
 from harness.index.release import Release, Releases
-from harness.inputs.requirements import Need
-from harness.inputs.script import Request
-from harness.model.cell import Spec
-from harness.plan.points import GRACE, cutoff_after, pythons_to_try, spec_of, start_of
+from harness.model.cell import GRACE, Spec, start_of
+from harness.model.needs import Need, Needs
 from harness.plan.versions import find_release
-from harness.pythons import released
+from harness.pythons import by_fit, released
+
+PYTHONS_TRIED = 3
 
 
-def spec_for(request: Request, index: Releases, preferred_python: str | None = None) -> Spec:
-    candidates = [request.python] if request.python else request.allowed_pythons
-    needs = list(_applicable(request.needs, candidates))
-    matching = [(item, matching_releases(item, index)) for item in needs]
-    pins = [releases[0] for item, releases in matching if item.exact and not item.requirement.marker]
-    loose = [releases for item, releases in matching if not item.exact or item.requirement.marker]
+@dataclass
+class SpecBuilder:
+    """Dates an environment, and chooses its Python, by the same rules for every command."""
 
-    if isinstance(request.when, date):
-        era = start_of(request.when) + GRACE
-    elif pins:
-        # Late enough for each of the other requirements to have had a release.
-        firsts = [min(dated) for releases in loose if (dated := [r.date for r in releases if r.date])]
-        era = max([cutoff_after(pins), *(first + GRACE for first in firsts)])
-    else:
-        era = datetime.now(UTC)
+    index: Releases
+    _matching: dict[str, list[Release]] = field(default_factory=dict)
 
-    # Each requirement narrows the choice, unless that would leave none: a source build may still work.
-    for releases in (*([pin] for pin in pins), *loose):
-        of_era = [r for r in releases if not r.date or r.date <= era] or releases
-        candidates = [python for python in candidates if python in of_era[-1].pythons] or candidates
-    pythons = pythons_to_try(candidates, era.date(), preferred_python)
+    def spec(
+        self, needs: Needs, chosen: Mapping[str, Release] | None = None, preferred_python: str | None = None
+    ) -> Spec:
+        """Each `chosen` release replaces whatever `needs` says of that library, except for its extras."""
+        chosen = chosen or {}
+        candidates: Sequence[str] = [needs.python] if needs.python else needs.pythons
+        others = list(_applicable([item for item in needs.items if item.name not in chosen], candidates))
+        exact = [item for item in others if item.exact and not item.requirement.marker]
+        pins = [*chosen.values(), *(self.matching(item)[0] for item in exact)]
+        loose = [self.matching(item) for item in others if not item.exact or item.requirement.marker]
 
-    today = request.when == "today" or not (request.when or pins)
-    # Even pure Python from before an interpreter existed, pytest or setuptools say, seldom runs on it.
-    as_of = era if request.when else max(era, start_of(released(pythons[0])))
-    return spec_of(pins, (str(item.requirement) for item in needs), pythons, None if today else as_of)
+        era = start_of(needs.when) + GRACE if isinstance(needs.when, date) else _era(pins, loose)
+        # Each requirement narrows the choice, unless that would leave none: a source build may still work.
+        for releases in (*([pin] for pin in pins), *loose):
+            of_era = [r for r in releases if not r.date or r.date <= era] or releases
+            suited = set(of_era[-1].pythons)
+            # For the preferred Python, an older release will do.
+            suited |= {
+                python for release in of_era for python in release.pythons if python == preferred_python
+            }
+            candidates = [python for python in candidates if python in suited] or candidates
+        by_preference = sorted(by_fit(candidates, era.date()), key=lambda python: python != preferred_python)
+        pythons = tuple(by_preference[:PYTHONS_TRIED])
+
+        today = needs.when == "today" or not (needs.when or pins)
+        # Even pure Python from before an interpreter existed, pytest or setuptools say, seldom runs on it.
+        as_of = era if needs.when else max(era, start_of(released(pythons[0])))
+        requirements = [_pinned(needs, library, release) for library, release in chosen.items()]
+        return Spec(
+            pins=tuple(sorted({pin.package: pin.version for pin in pins}.items())),
+            requirements=tuple(sorted(requirements + [str(item.requirement) for item in others])),
+            pythons=pythons,
+            as_of=None if today else as_of,
+            cutoff="today" if today else "dated",
+            movable=needs.when is None,
+            follows={pin.package: pin.follows for pin in pins if pin.follows},
+            sizes={pin.package: pin.wheels[pythons[0]].size for pin in pins if pythons[0] in pin.wheels},
+        )
+
+    def matching(self, item: Need) -> list[Release]:
+        """The releases that pip would choose among. Raises InputError if there is none."""
+        key = str(item.requirement)
+        if key not in self._matching:
+            self._matching[key] = _matching(item, self.index.releases(item.name))
+        return self._matching[key]
 
 
-def matching_releases(item: Need, index: Releases) -> list[Release]:
-    releases = index.releases(item.name)
+def _matching(item: Need, releases: Sequence[Release]) -> list[Release]:
     try:
         if item.exact or not releases:
             return [find_release(item.name, item.exact or "0", releases)]
@@ -57,13 +83,34 @@ def matching_releases(item: Need, index: Releases) -> list[Release]:
     return [release for release in allowed if release.ordinary] or allowed
 
 
-def _applicable(needs: Sequence[Need], pythons: Sequence[str]) -> Iterator[Need]:
+def _era(pins: Sequence[Release], loose: Sequence[Sequence[Release]]) -> datetime:
+    """Just after the newest pin, and late enough for each other requirement to have had a release."""
+    if not pins:
+        return datetime.now(UTC)
+    dates = [pin.date for pin in pins if pin.date]
+    if not dates:
+        raise Incomplete(
+            f"the package index gives no upload date for {pins[0].package} {pins[0].version}",
+            hint="Dependencies are chosen by date, so the index must serve upload times (PEP 700).",
+        )
+    firsts = [min(dated) for releases in loose if (dated := [r.date for r in releases if r.date])]
+    return max(dates + firsts) + GRACE
+
+
+def _pinned(needs: Needs, library: str, release: Release) -> str:
+    extras = sorted(
+        {extra for item in needs.items if item.name == library for extra in item.requirement.extras}
+    )
+    return release.package + f"[{','.join(extras)}]" * bool(extras) + f"=={release.version}"
+
+
+def _applicable(items: Sequence[Need], pythons: Sequence[str]) -> Iterator[Need]:
     """Settle each marker that comes out the same on every possible Python; uv settles the others."""
-    for item in needs:
+    for item in items:
         holds = [item.applies_on(python) for python in pythons]
-        if all(holds):
+        if all(holds) and item.requirement.marker:
             plain = Requirement(str(item.requirement))
             plain.marker = None
-            yield Need(plain, item.origin)
+            yield replace(item, requirement=plain)
         elif any(holds):
             yield item

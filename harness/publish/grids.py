@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
-from harness.inputs.catalog.case import REPRO
 from harness.model.result import Result
+from harness.model.subject import REPRO
 from harness.publish.sections import Section
 from harness.pythons import minor_of
 from harness.results import wording

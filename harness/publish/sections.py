@@ -6,6 +6,7 @@ from functools import cached_property
 
 from packaging.version import Version
 
+from harness.model.boundary import Boundary
 from harness.model.fields import Device
 from harness.model.result import Result
 from harness.results.conclusions import Conclusion, has_reported_writer, is_fresh_install, varied_versions
@@ -14,6 +15,8 @@ from harness.results.schema import CaseRecord, Results
 
 @dataclass(frozen=True)
 class Section:
+    """The part of a case's page that is about one device."""
+
     case: CaseRecord
     device: Device
     cells: list[Result]
@@ -22,10 +25,11 @@ class Section:
     # Those of existing environments, where built ones give the answer.
     aside: list[Result]
     stale: int
+    boundaries: list[Boundary]
 
     @cached_property
     def conclusion(self) -> Conclusion:
-        return Conclusion(self.case, self.cells + self.fresh)
+        return Conclusion(self.case, self.cells + self.fresh, self.boundaries)
 
     def of(self, variant: str) -> list[Result]:
         return [c for c in self.cells if c.variant == variant and has_reported_writer(self.case, c)]
@@ -47,6 +51,7 @@ def sections(results: Results) -> dict[str, list[Section]]:
         fresh = [cell for cell in counted.cells if is_fresh_install(case, cell)]
         dated = [cell for cell in counted.cells if not is_fresh_install(case, cell)]
         aside = [cell for cell in current if cell.cutoff == "existing" and not counted.is_borrowed]
-        return Section(case, device, dated, fresh, aside, stale=len(groups[slug, device]) - len(current))
+        stale = len(groups[slug, device]) - len(current)
+        return Section(case, device, dated, fresh, aside, stale, results.boundaries_of(slug))
 
     return {slug: [section(slug, case, d) for d in case.devices] for slug, case in results.cases.items()}

@@ -59,9 +59,10 @@ def progress(total: int | None) -> Iterator[Callable[[Result], None]]:
                 f"[{next(done):>{len(str(total))}}/{total}] " if total else f"[{next(done)}] ",
                 marked(result.verdict, f"{result.verdict:<11}"),
                 f" {result.case} {result.variant} " if total else " ",
-                (f"{wording.cell(result)} ({cost})", "dim"),
+                (f"{wording.cell(result)} ({', '.join(filter(None, [result.purpose, cost]))})", "dim"),
             )
-            if result.verdict not in (Verdict.PASSED, Verdict.REPRODUCED):
+            # A command about one script ends by giving the errors that matter.
+            if total and result.verdict not in (Verdict.PASSED, Verdict.REPRODUCED):
                 line.append(f"\n    {wording.error(result)}")
             # Laying a line out takes longer than finding a cached verdict does.
             if not messages.is_terminal:
@@ -80,7 +81,7 @@ def print_summary(run: Results) -> None:
     table = Table("Case", "Cells", "In this run", box=None, pad_edge=False)
     table.columns[0].no_wrap = True
     for slug, cells in by_case.items():
-        conclusion = Conclusion(run.cases[slug], cells)
+        conclusion = Conclusion(run.cases[slug], cells, run.boundaries_of(slug))
         counts = Counter(cell.verdict for cell in cells)
         tally = Text(" ").join(
             marked(verdict, str(counts[verdict])) for verdict in Verdict if counts[verdict]

@@ -9,11 +9,13 @@ from functools import cached_property
 from queue import SimpleQueue
 from typing import Protocol
 
-from harness.environments.base import Environments
-from harness.errors import CompatrixError, Incomplete, Unavailable, Unbuildable
+from harness.environments.existing import ExistingEnvironment
+from harness.environments.stored import StoredEnvironments
+from harness.errors import BuildFailed, CompatrixError, Incomplete, Unavailable, Unbuildable
 from harness.hashing import digest
 from harness.model.cell import Cell
-from harness.model.result import Error, Outcome, Result, Verdict
+from harness.model.result import Outcome, Result, Stage, Verdict
+from harness.model.symptom import Error
 from harness.plan.order import in_running_order
 from harness.replay.evidence import Censor
 from harness.replay.hardware import Allowance, GpuPool, available_memory, processor
@@ -33,6 +35,8 @@ LEAST_MEMORY = 4_000_000_000
 
 
 class Replayer(Protocol):
+    """Whatever turns cells into results: this machine's engine, or a cluster of them."""
+
     stopped: bool
 
     def replay(
@@ -43,9 +47,11 @@ class Replayer(Protocol):
 
 @dataclass
 class Engine:
+    """Replays cells on this machine, several at a time, and caches their verdicts."""
+
     store: Store
     sandbox: Sandbox
-    environments: Environments
+    environments: StoredEnvironments | ExistingEnvironment
     censor: Censor
     jobs: int
     gpus: GpuPool
@@ -53,11 +59,13 @@ class Engine:
     # For each cell; by default, a share of what is free.
     memory: int | None = None
     stopped: bool = False
+    _stored: StoredEnvironments | None = field(init=False)
     _judge: Judge = field(init=False)
     _spare_memory: int = field(default_factory=lambda: available_memory() * 4 // 5)
 
     def __post_init__(self) -> None:
-        self._judge = Judge(Runner(self.store, self.sandbox, self.environments))
+        self._stored = self.environments if isinstance(self.environments, StoredEnvironments) else None
+        self._judge = Judge(Runner(self.store, self.sandbox, self._stored))
 
     def replay(
         self,
@@ -115,7 +123,7 @@ class Engine:
             replayers.shutdown()
 
     def _steps(self, group: list[Cell], rerun: bool, pool: SpreadingPool[Job, Step]) -> Iterator[Step]:
-        """For cells with the same specs."""
+        """Resolve a group's one environment, and give each cell's result: from the cache, or by a run."""
         waiting = [Job(cell) for cell in group]
         try:
             if group[0].obstacle:
@@ -128,7 +136,7 @@ class Engine:
             waiting = [job for job, result in known if not result]
             yield from ((job, result) for job, result in known if result)
             if waiting:
-                with self.environments.held(described):
+                with self._stored.held(described) if self._stored else nullcontext():
                     running, waiting = pool.run(waiting), []
                     yield from running
         except (CompatrixError, OSError) as error:
@@ -156,7 +164,7 @@ class Engine:
         assert job.environment
         try:
             with (
-                self.environments.assembled(job.environments),
+                self._stored.assembled(job.environments) if self._stored else nullcontext(),
                 self.gpus.borrowed() if job.cell.device == "cuda" else nullcontext() as gpu,
             ):
                 outcome = self._judge.replay(job.cell, job.environment, job.writer, Allowance(memory, gpu))
@@ -186,11 +194,17 @@ class Engine:
     def _stop(self) -> None:
         self.stopped = True
         self.sandbox.stop()
-        self.environments.stop()
+        if self._stored:
+            self._stored.stop()
 
 
 def refusal(error: Exception) -> Outcome:
-    verdicts: dict[type, Verdict] = {Unbuildable: Verdict.UNBUILDABLE, Unavailable: Verdict.UNAVAILABLE}
-    reason = Error(type=type(error).__name__, message=without_addresses(str(error)))
+    """The outcome of a cell whose script never ran."""
+    message = without_addresses(str(error))
     log = without_addresses(error.log) if isinstance(error, CompatrixError) else ""
-    return Outcome(verdict=verdicts.get(type(error), Verdict.INCOMPLETE), error=reason, log=log)
+    if isinstance(error, Unbuildable):
+        stage: Stage = "build" if isinstance(error, BuildFailed) else "resolve"
+        reason = Error(type=Unbuildable.__name__, message=message)
+        return Outcome(verdict=Verdict.UNBUILDABLE, error=reason, stage=stage, log=log)
+    verdict = Verdict.UNAVAILABLE if isinstance(error, Unavailable) else Verdict.INCOMPLETE
+    return Outcome(verdict=verdict, error=Error(type=type(error).__name__, message=message), log=log)

@@ -10,7 +10,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from harness.environments.base import Environment
-from harness.model.result import Error, Outcome
+from harness.model.result import Outcome
+from harness.model.symptom import Error
 from harness.replay.runner import INSIDE
 from harness.sandboxes.base import SHARE_THE_HOST
 from harness.scrub import REST, without_escapes, without_passwords

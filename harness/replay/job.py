@@ -14,6 +14,8 @@ from harness.scrub import without_addresses
 
 @dataclass(frozen=True)
 class Job:
+    """Knows a cell's place in the cache, and makes a result of its outcome."""
+
     cell: Cell
     environment: Environment | None = None
     writer: Environment | None = None
@@ -27,7 +29,7 @@ class Job:
         identities = [self.cell.script.identity, *(environment.identity for environment in self.environments)]
         if not self.environment or None in identities:
             return None
-        return digest(identities, self.cell.device, machine, _rules())
+        return digest(identities, self.cell.device, self.cell.repeat, machine, _rules())
 
     def result(self, outcome: Outcome, *, cached: bool = False) -> Result:
         cell = self.cell
@@ -39,6 +41,7 @@ class Job:
             scripts=cell.script.hash,
             writer=_setup(cell.writer, self.writer) if cell.writer else None,
             cached=cached,
+            purpose=cell.purpose,
             **dict(_setup(cell.spec, self.environment)),
             **dict(outcome),
         )
@@ -46,13 +49,15 @@ class Job:
 
 def _setup(spec: Spec, environment: Environment | None) -> Setup:
     as_of = environment.as_of if environment else spec.as_of
+    remedies = spec.remedies + (environment.remedies if environment else ())
     return Setup(
         python=environment.python if environment else spec.pythons[0],
         pins=dict(spec.pins),
         packages=environment.packages if environment else {},
         cutoff=spec.cutoff,
         as_of=as_of,
-        remedies=tuple(map(without_addresses, environment.remedies if environment else ())),
+        remedied=tuple(r.model_copy(update={"text": without_addresses(r.text)}) for r in remedies),
+        build_tools=environment.build_tools if environment else {},
         requirements=() if spec.as_of else spec.requirements,
         latest=spec.latest,
         follows=spec.follows,

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from harness.environments.base import Environment
 from harness.inputs.imports import imports_of
 from harness.model.cell import Cell
-from harness.model.result import Error, Outcome, Verdict
+from harness.model.result import Outcome, Verdict
 from harness.model.script import Script
+from harness.model.symptom import Error
 from harness.replay.hardware import Allowance
 from harness.replay.large_files import a_few
 from harness.replay.process_report import ProcessReport
@@ -18,7 +19,6 @@ from harness.sandboxes.landlock import denied_only_here
 CHECK_SECONDS = 300
 # The module of each, and its packages.
 FRAMEWORKS = {"torch": {"torch"}, "tensorflow": {"tensorflow", "tensorflow-gpu", "tensorflow-cpu"}}
-IN_WRITER = "in the writer"
 LANDLOCK = "Landlock denies this path; a script may write to $TMPDIR"
 NO_NETWORK = "a script has no network unless it is given --network"
 
@@ -38,7 +38,9 @@ class Judge:
             environment, cell.script, ["use_gpu.py", *_frameworks(cell, environment)], allowance
         )
         if trial.errors:
-            return _outcome(Verdict.UNAVAILABLE, trial, trial.errors[0]).annotated("in a trial of the GPU")
+            return _outcome(Verdict.UNAVAILABLE, trial, trial.errors[0]).arisen(
+                "gpu", "in a trial of the GPU"
+            )
         cuda = next(iter(re.findall(r"^CUDA version: (.+)", trial.log, re.MULTILINE)), None)
         return self._replay(cell.script, environment, writer, allowance).model_copy(update={"cuda": cuda})
 
@@ -60,11 +62,11 @@ class Judge:
             report = written if written and written.errors else workspace.run_script(environment, allowance)
         if writer and entry and report is written:
             # Whatever stops the writer, the reader has not met the bug.
-            outcome = self._failure(report, writer, script, entry, on_cpu).annotated(IN_WRITER)
+            outcome = self._failure(report, writer, script, entry, on_cpu).arisen("writer", "in the writer")
         elif not report.errors:
             outcome = _outcome(Verdict.PASSED, report, None)
-        elif report.may_be_the_compiling and not compiled:
-            self.runner.environments.compile_files(environment, None)
+        elif report.may_be_the_compiling and self.runner.stored and not compiled:
+            self.runner.stored.compile_files(environment, None)
             return self._replay(script, environment, writer, allowance, compiled=True)
         # Before the import check: many real bugs are import errors.
         elif symptom := report.showing(script.symptoms):
@@ -107,7 +109,7 @@ class Judge:
             return _outcome(Verdict.INCOMPLETE, bare, bare.errors[-1])
         # An illegal instruction: the wheel was built for a newer processor.
         verdict = Verdict.UNAVAILABLE if bare.errors[0].type == "SIGILL" else Verdict.UNBUILDABLE
-        return _outcome(verdict, bare, bare.errors[0]).annotated("in a bare import")
+        return _outcome(verdict, bare, bare.errors[0]).arisen("import", "in a bare import")
 
     def _check(
         self, environment: Environment, script: Script, argv: list[str], allowance: Allowance

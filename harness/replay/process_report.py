@@ -6,8 +6,7 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
-from harness.model.result import Error
-from harness.model.symptom import TIMEOUT, Symptom
+from harness.model.symptom import TIMEOUT, Error, Symptom
 
 OVER_LIMIT = "OverLimit"
 # Generous, as a needless second run with a compiler changes no verdict. Build tools often leave its name out.

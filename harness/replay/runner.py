@@ -8,8 +8,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from harness.conda import compiler_variables
-from harness.environments.base import Environment, Environments
+from harness.conda import compiler, compiler_variables
+from harness.environments.base import Environment
+from harness.environments.stored import StoredEnvironments
 from harness.errors import Incomplete
 from harness.inputs.imports import imports_of
 from harness.model.script import Script
@@ -47,7 +48,8 @@ VARIABLES = PROBES_OFF | {
 class Runner:
     store: Store
     sandbox: Sandbox
-    environments: Environments
+    # None for an existing environment, which is not ours to change and has the system's compiler.
+    stored: StoredEnvironments | None
 
     @contextmanager
     def workspace(self, script: Script) -> Iterator["Workspace"]:
@@ -82,7 +84,8 @@ class Workspace:
         self, environment: Environment, entry: str, argv: Sequence[str], allowance: Allowance
     ) -> ProcessReport:
         modules = imports_of(entry, self.script.files).modules
-        self.runner.environments.compile_imports(environment, modules)
+        if stored := self.runner.stored:
+            stored.compile_imports(environment, modules)
         request = {
             "argv": argv,
             "modules": modules,
@@ -100,13 +103,13 @@ class Workspace:
             report = ProcessReport.model_validate_json(last_line)
         except ValidationError:
             raise Incomplete(f"the script could not be run: {last_line or 'no answer'}", log=output) from None
-        if report.uncompiled:
-            self.runner.environments.compile_files(environment, report.uncompiled)
+        if stored and report.uncompiled:
+            stored.compile_files(environment, report.uncompiled)
         return report.model_copy(update={"self_contained": finished.self_contained})
 
     def command(self, environment: Environment, argv: Sequence[str], allowance: Allowance) -> Command:
         script, home = self.script, self.scratch / "home"
-        tools = [prefix] if script.compiler and (prefix := self.runner.environments.compiler()) else []
+        tools = [compiler(self.runner.store)] if script.compiler and self.runner.stored else []
         path = [*environment.programs, *(prefix / "bin" for prefix in tools), SYSTEM_PATH]
         device = {"COMPATRIX_DEVICE": "cuda"} if allowance.gpu else ON_CPU
         variables = VARIABLES | device | dict(environment.variables)

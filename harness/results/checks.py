@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness.inputs.catalog.case import REPRO, CaseFile
+from harness.inputs.catalog.case import CaseFile
 from harness.inputs.catalog.matrix import Profile
 from harness.inputs.catalog.yaml_file import Key
 from harness.model.result import Result, Verdict
+from harness.model.subject import REPRO
 from harness.results.conclusions import Conclusion
 from harness.results.schema import CaseRecord
 

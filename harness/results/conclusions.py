@@ -1,14 +1,15 @@
 """What a case's cells show: which versions fail, which pass, and which release resolves it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from packaging.version import Version
 
-from harness.inputs.catalog.case import REPRO
+from harness.model.boundary import Boundary
 from harness.model.result import Result, Verdict
+from harness.model.subject import REPRO
 from harness.results.schema import CaseRecord
 
 FRESH = ("today", "constrained")
@@ -51,12 +52,16 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Turn:
-    """Two consecutive releases of a library, of which one fails and one passes with all other pins alike."""
+class Transition:
+    """A proven boundary of consecutive releases, between a column that fails and one that passes."""
 
-    library: str
+    boundary: Boundary
     before: Column
     after: Column
+
+    @property
+    def library(self) -> str:
+        return self.boundary.package
 
     @property
     def fixes(self) -> bool:
@@ -70,6 +75,7 @@ class Conclusion:
     case: CaseRecord
     # Of one device, and none of them stale.
     known: list[Result]
+    recorded: Sequence[Boundary] = ()
 
     @cached_property
     def is_borrowed(self) -> bool:
@@ -104,21 +110,37 @@ class Conclusion:
         ]
 
     @cached_property
-    def turns(self) -> list[Turn]:
-        pairs = [
-            (a, b) for one in self.failing for other in self.passing for a, b in ((one, other), (other, one))
-        ]
-        turns = [Turn(library, a, b) for a, b in pairs if (library := self._stepped(a, b))]
-        return sorted(turns, key=lambda turn: turn.after.position)
+    def boundaries(self) -> list[Boundary]:
+        """The records whose two cells still have the verdicts that they were proven with."""
+        now = {cell.key: (cell.verdict, cell.scripts) for cell in self.cells} if self.recorded else {}
+        return [b for b in self.recorded if all(now.get(s.key) == (s.verdict, s.scripts) for s in b.sides)]
+
+    @property
+    def not_the_release(self) -> list[Boundary]:
+        """The changes that a control put down to other packages, each once."""
+        found = (b for b in self.boundaries if b.cause in ("requirements", "surroundings"))
+        return list({(b.package, b.before, b.after): b for b in found}.values())
 
     @cached_property
-    def fixed_in(self) -> Turn | None:
+    def transitions(self) -> list[Transition]:
+        columns = {cell.key: column for column in (*self.failing, *self.passing) for cell in column.cells}
+        found = {}
+        for boundary in self.boundaries:
+            before, after = (columns.get(key) for key in boundary.key)
+            names = self.case.varies.get(boundary.package, ())
+            exact = any(boundary.sides[1].comes_right_after(name, boundary.before) for name in names)
+            if boundary.cause == "package" and exact and before and after and before.fails != after.fails:
+                found[after.position, before.position] = Transition(boundary, before, after)
+        return [found[position] for position in sorted(found)]
+
+    @cached_property
+    def fixed_in(self) -> Transition | None:
         """A release from which on nothing that was tested fails."""
-        for turn in self.turns:
-            version = Version(turn.after.versions[turn.library])
-            lasts = all(Version(column.versions[turn.library]) < version for column in self.failing)
-            if turn.fixes and lasts and self._ran_every_way_in(turn.after):
-                return turn
+        for step in self.transitions:
+            version = Version(step.after.versions[step.library])
+            lasts = all(Version(column.versions[step.library]) < version for column in self.failing)
+            if step.fixes and lasts and self._ran_every_way_in(step.after):
+                return step
         return None
 
     @cached_property
@@ -139,14 +161,14 @@ class Conclusion:
         return self.upgrade[1] if self.upgrade else None
 
     @cached_property
-    def broken_in(self) -> Turn | None:
+    def broken_in(self) -> Transition | None:
         """A release from which on nothing that was tested passes, where no upgrade resolves it."""
-        for turn in () if self.resolved_by else self.turns:
-            version = Version(turn.after.versions[turn.library])
-            if not turn.fixes and all(
-                Version(column.versions[turn.library]) < version for column in self.passing
+        for step in () if self.resolved_by else self.transitions:
+            version = Version(step.after.versions[step.library])
+            if not step.fixes and all(
+                Version(column.versions[step.library]) < version for column in self.passing
             ):
-                return turn
+                return step
         return None
 
     @property
@@ -172,24 +194,6 @@ class Conclusion:
 
     def _ran_every_way_in(self, column: Column) -> bool:
         return _ways_in(self.failing) <= column.variants
-
-    def _stepped(self, before: Column, after: Column) -> str | None:
-        """The one library in which they differ, if no release of it lies between and nothing else moved."""
-        moved = before.moved_in(after)
-        if len(moved) != 1:
-            return None
-        (library,) = moved
-        old, new, own = before.versions[library], after.versions[library], self.case.varies[library]
-
-        def others(column: Column) -> list[object]:
-            telling = (cell for cell in column.cells if column.passes or cell.verdict == Verdict.REPRODUCED)
-            return [(c.variant, {n: v for n, v in c.versions.items() if n not in own}) for c in telling]
-
-        if library == "python":
-            consecutive = Version(new).minor == Version(old).minor + 1
-        else:
-            consecutive = any(cell.follows.get(name) == old for cell in after.cells for name in own)
-        return library if consecutive and any(side in others(after) for side in others(before)) else None
 
     def also_moved(self, passing: Column) -> dict[str, str]:
         """What else differs between a pass and the most similar failure: it may deserve the credit."""

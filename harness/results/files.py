@@ -12,6 +12,8 @@ from pydantic_core import from_json
 
 from harness.errors import InputError
 from harness.hashing import digest
+from harness.model.boundary import Boundary
+from harness.model.remedy import Remedy, RemedyKind
 from harness.model.result import CellKey, Result
 from harness.results.merge import merge
 from harness.results.schema import SCHEMA, Results
@@ -51,10 +53,15 @@ def load(path: Path) -> Results:
     try:
         if document["schema"] != SCHEMA:
             raise InputError(f"{path}: schema {document['schema']} needs another release of Compatrix")
-        for cell in document["cells"]:
+        proofs = (
+            cell for each in document.get("boundaries", ()) for cell in each["sides"] + each["controls"]
+        )
+        for cell in (*document["cells"], *proofs):
             for side in filter(None, (cell, cell.get("writer"))):
                 if "environment" in side:
                     side["packages"] = document["environments"][side["environment"]]
+                if side.get("remedies") and "remedied" not in side:
+                    side["remedied"] = list(map(_typed_remedy, side["remedies"]))
         results = Results.model_validate(document)
     except ValidationError as error:
         fault = error.errors()[0]
@@ -62,6 +69,12 @@ def load(path: Path) -> Results:
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise InputError(f"{path}: not a results file ({type(error).__name__}: {error})", hint=hint) from None
     return results
+
+
+def _typed_remedy(text: str) -> Remedy:
+    """Release 0.1.0 stored only the text. Of the kinds, the pages ask for this one alone."""
+    kind = RemedyKind.OTHER_PYTHON if text.startswith("passed over Python") else RemedyKind.UNKNOWN
+    return Remedy(kind=kind, text=text)
 
 
 def with_logs(results: Results, folder: Path) -> Results:
@@ -109,12 +122,14 @@ def merge_into(folder: Path, parts: Sequence[Results], own: Results | None = Non
 def dumps(results: Results) -> str:
     environments: dict[str, dict[str, str]] = {}
     cell_lines = ",\n".join(json.dumps(_stored(result, environments)) for result in results.cells)
+    boundary_lines = ",\n".join(json.dumps(_stored_boundary(b, environments)) for b in results.boundaries)
+    boundaries = f'"boundaries": [\n{boundary_lines}\n],\n' if results.boundaries else ""
     cases = json.dumps(results.model_dump(mode="json", include={"cases"})["cases"], indent=1)
     package_lines = ",\n".join(f'"{name}": {json.dumps(environments[name])}' for name in sorted(environments))
     retired = f'"retired": {json.dumps(results.retired)},\n' if results.retired else ""
     return (
         f'{{"schema": {SCHEMA},\n{retired}"cases": {cases},\n"cells": [\n{cell_lines}\n],\n'
-        f'"environments": {{\n{package_lines}\n}}}}\n'
+        f'{boundaries}"environments": {{\n{package_lines}\n}}}}\n'
     )
 
 
@@ -130,6 +145,12 @@ def _with_log(result: Result, folder: Path) -> Result:
     if result.log or not path.is_file():
         return result
     return result.model_copy(update={"log": decode(path.read_bytes())})
+
+
+def _stored_boundary(boundary: Boundary, environments: dict[str, dict[str, str]]) -> dict[str, Any]:
+    runs = {"sides": boundary.sides, "controls": boundary.controls}
+    stored = {name: [_stored(cell, environments) for cell in cells] for name, cells in runs.items()}
+    return boundary.model_dump(mode="json", exclude=set(runs)) | stored
 
 
 def _stored(result: Result, environments: dict[str, dict[str, str]]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
+from harness.model.boundary import Boundary
 from harness.model.result import Result
 from harness.pythons import minor_of
 from harness.results.marks import Marks, unmarked
@@ -28,7 +29,14 @@ def merge(parts: Iterable[Results], own: Results | None = None) -> Results:
     cells = {key: _newest_cell(copies[key], cases.get(key[0])) for key in sorted(copies)}
     answered = {key[:-1] for key, cell in cells.items() if cell.verdict.is_real}
     kept = [cell for key, cell in cells.items() if not (key[:-1] in answered and _is_placeholder(cell))]
-    return Results(cases=cases, cells=list(map(marks.applied, kept)), retired=sorted(retired))
+    found = [b for part, _ in sources for b in part.boundaries if b.case not in retired]
+    boundaries = {b.key: b for b in sorted(map(_bare, found), key=lambda b: _rank(b, cases.get(b.case)))}
+    return Results(
+        cases=cases,
+        cells=list(map(marks.applied, kept)),
+        boundaries=list(boundaries.values()),
+        retired=sorted(retired),
+    )
 
 
 def with_dates(results: Results) -> Results:
@@ -52,15 +60,33 @@ def _newest_cell(copies: Sequence[tuple[Result, bool]], case: CaseRecord | None)
     """A real verdict comes first, then the newer script, and only then the later run."""
 
     def rank(cell: Result, is_own: bool) -> tuple[object, ...]:
-        variant = case and case.variants.get(cell.variant)
-        is_current = bool(variant and variant.scripts == cell.scripts)
-        replaced = case.former_scripts.get(cell.scripts, NEVER) if case else NEVER
         progress = (cell.verdict.is_real, not _is_placeholder(cell))
-        return (progress, is_current, replaced, cell.date, is_own, bool(cell.log))
+        return (progress, _age(cell, case), cell.date, is_own, bool(cell.log))
 
     best = max(rank(*copy) for copy in copies)
     tied = [cell for cell, is_own in copies if rank(cell, is_own) == best]
     return tied[0] if len(tied) == 1 else max(tied, key=Result.model_dump_json)
+
+
+def _rank(boundary: Boundary, case: CaseRecord | None) -> tuple[object, ...]:
+    """Of two records of one boundary, that of the newer script wins, and then the later."""
+    return (boundary.key, _age(boundary.sides[0], case), boundary.date, boundary.model_dump_json())
+
+
+def _age(cell: Result, case: CaseRecord | None) -> tuple[bool, datetime]:
+    """Greater for a cell of a newer script."""
+    variant = case and case.variants.get(cell.variant)
+    replaced = case.former_scripts.get(cell.scripts, NEVER) if case else NEVER
+    return bool(variant and variant.scripts == cell.scripts), replaced
+
+
+def _bare(boundary: Boundary) -> Boundary:
+    """Without logs, or anything else that depends on one run."""
+
+    def bare(cells: Iterable[Result]) -> tuple[Result, ...]:
+        return tuple(unmarked(cell).model_copy(update={"log": "", "purpose": ""}) for cell in cells)
+
+    return boundary.model_copy(update={"sides": bare(boundary.sides), "controls": bare(boundary.controls)})
 
 
 def _is_placeholder(cell: Result) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from harness.errors import InputError
-from harness.inputs.catalog.case import REPRO, Kind
+from harness.inputs.catalog.case import Kind
 from harness.inputs.catalog.folder import Case, names
 from harness.inputs.catalog.history import last_edit
 from harness.inputs.catalog.matrix import Matrix
@@ -13,10 +13,11 @@ from harness.inputs.catalog.project import Project, published_results
 from harness.inputs.imports import imports_of
 from harness.model.result import Result
 from harness.model.script import Script
+from harness.model.subject import REPRO, Subject
 from harness.results import files
 from harness.results.merge import with_dates
 from harness.results.schema import CaseRecord, Results, VariantRecord
-from harness.scrub import without_passwords
+from harness.scrub import without_escapes, without_passwords
 from harness.text_file import decode
 
 
@@ -59,6 +60,16 @@ def case_record(case: Case, matrix: Matrix) -> CaseRecord:
 def variant_record(kind: Kind, summary: str, script: Script) -> VariantRecord:
     source = without_passwords(decode(script.files.get(script.entry, b"")))
     return VariantRecord(kind=kind, summary=summary, source=source, scripts=script.hash)
+
+
+def subject_record(subject: Subject, cells: Sequence[Result]) -> CaseRecord:
+    """For a user's own script."""
+    script, title = subject.script, without_escapes(subject.script.entry)
+    symptoms = tuple(s.model_copy(update={"message": without_passwords(s.message)}) for s in script.symptoms)
+    variants = {subject.variant: variant_record("failure", title, script)}
+    return record_from_cells(cells).model_copy(
+        update={"title": title, "symptoms": symptoms, "variants": variants}
+    )
 
 
 def record_from_cells(cells: Sequence[Result]) -> CaseRecord:

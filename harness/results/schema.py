@@ -4,15 +4,19 @@ from typing import Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
-from harness.inputs.catalog.case import REPRO, Kind, Reported, Source
+from harness.inputs.catalog.case import Kind, Reported, Source
+from harness.model.boundary import Boundary
 from harness.model.fields import Device, ExactVersion
 from harness.model.result import Result
+from harness.model.subject import REPRO
 from harness.model.symptom import Symptom
 
 SCHEMA = 1
 
 
 class VariantRecord(BaseModel, frozen=True):
+    """One of a case's scripts, as the table shows it."""
+
     kind: Kind
     summary: str
     source: str = ""
@@ -60,11 +64,17 @@ class CaseRecord(BaseModel, frozen=True):
 
 
 class Results(BaseModel, frozen=True, validate_by_name=True, serialize_by_alias=True):
+    """All that is published, or any part of it that can be merged in."""
+
     version: Literal[1] = Field(1, alias="schema")
     cases: dict[str, CaseRecord] = Field(default_factory=dict)
     cells: list[Result] = Field(default_factory=list)
+    boundaries: list[Boundary] = Field(default_factory=list)
     # Cases that no merge brings back.
     retired: list[str] = Field(default_factory=list)
+
+    def boundaries_of(self, case: str) -> list[Boundary]:
+        return [boundary for boundary in self.boundaries if boundary.case == case]
 
     def is_stale(self, result: Result) -> bool:
         """Has its script changed since, or left the catalog?"""

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from harness.inputs.catalog.case import REPRO
 from harness.model.result import Change, Result, Verdict
+from harness.model.subject import REPRO
 from harness.results.schema import Results
 
 

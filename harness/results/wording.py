@@ -3,11 +3,15 @@
 import shlex
 from collections.abc import Mapping
 
+from harness.model.boundary import RUNS, Boundary
+from harness.model.remedy import Remedy, RemedyKind, of_kind
 from harness.model.result import Moves, Result, Setup, Verdict
-from harness.model.symptom import Symptom
-from harness.results.conclusions import Column, Conclusion, Turn
+from harness.model.symptom import Error, Symptom
+from harness.results.conclusions import Column, Conclusion, Transition
 
 MAX_ERROR = 200
+# The last pip that accepts the old metadata that Compatrix repairs.
+LENIENT_PIP = "'pip<24.1'"
 
 FRESH = {"today": ", installed today", "constrained": ", installed today with constraints"}
 SIGNS = {
@@ -48,16 +52,22 @@ def cell(result: Result) -> str:
 
 
 def error(result: Result, symptoms: tuple[Symptom, ...] = ()) -> str:
-    """One line. Where the message quotes a worker's traceback, its own error is the line that matters."""
+    """One line, but all of a resolver's reason."""
     if not result.error:
         return ""
-    whole = f"{result.error.type}: {result.error.message}".strip().removesuffix(":")
-    lines = [line.strip() for line in whole.splitlines() if line.strip()]
-    telling = [line for line in lines if any(s.message and s.message in line for s in symptoms)]
-    quotes_traceback = any(line.startswith('File "') for line in lines)
-    line = (telling or (lines if quotes_traceback else lines[:1]))[-1]
-    line = line if len(line) <= MAX_ERROR else f"{line[:MAX_ERROR]}…"
+    whole = result.stage in ("resolve", "build")
+    line = f"{result.error.type}: {result.error.message}" if whole else _line(result.error, symptoms)
     return f"{line} ({result.note})" if result.note else line
+
+
+def _line(shown: Error, symptoms: tuple[Symptom, ...]) -> str:
+    """Where the message quotes a worker's traceback, its own error is the line that matters."""
+    whole = f"{shown.type}: {shown.message}".strip().removesuffix(":")
+    lines = [line.strip() for line in whole.splitlines() if line.strip()]
+    matching = [line for line in lines if any(s.message and s.message in line for s in symptoms)]
+    quotes_traceback = any(line.startswith('File "') for line in lines)
+    line = (matching or (lines if quotes_traceback else lines[:1]))[-1]
+    return line if len(line) <= MAX_ERROR else f"{line[:MAX_ERROR]}…"
 
 
 def hardware(cell: Result) -> str:
@@ -66,7 +76,9 @@ def hardware(cell: Result) -> str:
 
 def answer(conclusion: Conclusion) -> str:
     if not (conclusion.is_borrowed and conclusion.columns):
-        return _answer(conclusion)
+        named = conclusion.fixed_in or conclusion.broken_in
+        cleared = "" if named or not conclusion.not_the_release else " (other packages make the difference)"
+        return _answer(conclusion) + cleared
     gpus = "; ".join(sorted({hardware(cell) for cell in conclusion.cells if cell.gpu}))
     return f"{_answer(conclusion)} (in an existing environment{f', on {gpus}' if gpus else ''})"
 
@@ -83,34 +95,71 @@ def _answer(conclusion: Conclusion) -> str:
         return f"{'Reproduced' if failing else 'Not reproduced'} on {tested}"
     if not failing:
         return "Not reproduced on any tested version"
-    if turn := conclusion.fixed_in:
-        return f"Fixed in {_release(turn, turn.after)}"
+    if step := conclusion.fixed_in:
+        return f"Fixed in {_release(step, step.after)}"
     if conclusion.upgrade:
         before, after = conclusion.upgrade
         passes = after.versions | conclusion.also_moved(after)
         return f"Fixed between {versions(before.versions)} and {versions(passes)}"
-    if turn := conclusion.broken_in:
-        return f"Broken since {_release(turn, turn.after)}; {turn.before.versions[turn.library]} passes"
+    if step := conclusion.broken_in:
+        return f"Broken since {_release(step, step.after)}; {step.before.versions[step.library]} passes"
     if passing:
         older = passing[-1].versions | conclusion.also_moved(passing[-1])
         return f"No tested upgrade fixes it; {versions(older)} passes"
     return "No tested release fixes it"
 
 
-def boundary(turn: Turn) -> str:
+def transition(step: Transition) -> str:
     others = versions(
-        {name: version for name, version in turn.after.versions.items() if name != turn.library}
+        {name: version for name, version in step.after.versions.items() if name != step.library}
     )
-    change = f"{'Ends' if turn.fixes else 'Begins'} with {_release(turn, turn.after)}"
+    change = f"{'Ends' if step.fixes else 'Begins'} with {_release(step, step.after)}"
     return f"{change}, beside {others}" if others else change
 
 
+def proof(found: Boundary) -> str:
+    if not found.moved:
+        return f"Each side ran {found.runs} times, and nothing else differs between them."
+    alike = "every other package" if found.held else "the date of the other packages"
+    return f"Each side ran {found.runs} times, and a control held the Python and {alike} alike."
+
+
+def boundary(found: Boundary) -> str:
+    name, (before, after) = found.package, found.sides
+    sides = f"between {versions({name: found.before})} and {found.after}"
+    if found.runs < RUNS:
+        return f"It changes {sides}, but the runs that would rule out chance did not all end."
+    if found.cause == "surroundings":
+        return f"The change {sides} comes from what moved with them: {moves(found.moved)}."
+    if found.cause == "unknown":
+        return f"It changes {sides}, but that cannot be told apart from: {moves(found.moved)}."
+    if found.cause == "requirements":
+        return f"It changes {sides}, but only through what they require: {moves(found.through)}."
+    verb = "Broken" if before.verdict == Verdict.PASSED else "Fixed"
+    because = ""
+    if before.verdict == after.verdict == Verdict.PASSED:
+        # Both pass only because a package was added, which pip would not do.
+        old, new = ({r.package for r in of_kind(RemedyKind.UNDECLARED, s.remedied)} for s in found.sides)
+        verb, because = ("Broken", ", which does") if new - old else ("Fixed", f"; {found.before} does")
+        because += f" not declare {', '.join(sorted(map(str, new - old or old - new)))}"
+    elif Verdict.PASSED not in (before.verdict, after.verdict):
+        verb = "The error changes"
+    if found.between:
+        return f"{verb} somewhere {sides}; the releases between them give no answer."
+    return f"{verb} in {versions({name: found.after})}{because}."
+
+
+def remedy(applied: Remedy) -> str:
+    return f"{applied.text}; without that: {_line(applied.mends, ())}" if applied.mends else applied.text
+
+
 def install_line(cell: Result) -> str:
-    return shlex.join(["pip", "install", *cell.requirements])
+    line = shlex.join(["pip", "install", *cell.requirements])
+    return f"pip install {LENIENT_PIP} && {line}" if of_kind(RemedyKind.METADATA, cell.remedied) else line
 
 
-def _release(turn: Turn, side: Column) -> str:
-    return versions({turn.library: side.versions[turn.library]})
+def _release(step: Transition, side: Column) -> str:
+    return versions({step.library: side.versions[step.library]})
 
 
 def full_answer(conclusion: Conclusion) -> str:

@@ -1,22 +1,31 @@
 """`blame`: which dependency releases broke a script since it worked, and what to hold back."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from packaging.version import Version
 from pydantic import BaseModel
 
 from harness.errors import Incomplete, InputError
-from harness.model.cell import Spec
+from harness.index.release import Releases
+from harness.model.boundary import Boundary
+from harness.model.cell import Cell
+from harness.model.remedy import RemedyKind, of_kind
 from harness.model.result import Result, Verdict
 from harness.pythons import minor_of
-from harness.search.asker import Asker
+from harness.search.boundaries import BoundarySearch
+from harness.search.holding import Dependency, Holds, Today
+from harness.search.probe import Probe, probe, repeated
+from harness.search.rounds import Search, together
 
-# A package's name, and the versions that it is held to.
-Holds = dict[str, str]
+FLAKY = (
+    "The script is flaky: it does not always end the same way on the same versions, so no release is named."
+)
 
 
 class Culprit(BaseModel, frozen=True):
+    """A dependency that broke the script."""
+
     package: str
     last_good: str
     # None if every release works, and the trouble is that nothing installs it any more.
@@ -24,133 +33,188 @@ class Culprit(BaseModel, frozen=True):
 
 
 class Blame(BaseModel, frozen=True):
+    """The answer of `blame`, and its JSON."""
+
     culprits: list[Culprit] = []
     constraints: list[str] = []
+    build_constraints: list[str] = []
     # Why there is no answer, if there is none.
     problem: str | None = None
+    boundaries: list[Boundary] = []
     # The first is when it worked, the second is today, and the last verifies the constraints.
     cells: list[Result]
 
 
-def smallest_sufficient(names: Sequence[str], suffices: Callable[[list[str]], bool]) -> list[str]:
-    """QuickXplain: about 2k log(n) trials for k of n. All of `names` must suffice, and none must not."""
+@dataclass(frozen=True)
+class Finding:
+    """What the search along one dependency showed. It stands only beside the same other holds."""
 
-    def search(given: list[str], candidates: list[str], grown: bool) -> list[str]:
-        if grown and suffices(given):
-            return []
-        if len(candidates) == 1:
-            return candidates
-        left, right = candidates[: len(candidates) // 2], candidates[len(candidates) // 2 :]
-        from_right = search(given + left, right, grown=True)
-        return search(given + from_right, left, grown=bool(from_right)) + from_right
+    beside: Holds
+    # The loosest specifier that keeps to releases that work.
+    limit: str
+    # None if its later releases are merely stepped round.
+    culprit: Culprit | None = None
+    boundary: Boundary | None = None
 
-    return search([], list(names), grown=False)
+
+class NoAnswer(Exception):
+    """Ends the search; the message says why."""
+
+
+def blame(cell: Cell, index: Releases) -> Search[Blame]:
+    if cell.spec.as_of is None:
+        raise InputError("blame needs to know when it worked", hint="Pin a version, or give --as-of DATE.")
+    then = yield from probe(cell, index)
+    answer = yield from CulpritSearch(Today(then, by_pip=False), index).answer()
+    # uv is much faster, but where pip chooses otherwise and fails, the search must follow pip.
+    if not answer.problem and answer.cells[-1].verdict != Verdict.PASSED:
+        answer = yield from CulpritSearch(Today(then, by_pip=True), index).answer()
+    return answer
 
 
 @dataclass
-class Blamer:
-    asker: Asker
-    spec: Spec
-    _runs: dict[frozenset[tuple[str, str]], Result] = field(default_factory=dict)
+class CulpritSearch:
+    """Finds the fewest dependencies to hold back, and moves each forward to its last good release."""
 
-    def __post_init__(self) -> None:
-        if self.spec.as_of is None:
-            raise InputError(
-                "blame needs to know when it worked", hint="Pin a version, or give --as-of DATE."
+    today: Today
+    index: Releases
+    _findings: dict[Dependency, Finding] = field(default_factory=dict)
+    # Those that were let go for another, which must not be undone for ever.
+    _let_go: set[Dependency] = field(default_factory=set)
+
+    def answer(self) -> Search[Blame]:
+        try:
+            holds = yield from self._first_holds()
+            while pending := [d for d in sorted(holds) if not self._is_settled(d, holds)]:
+                # A later release of one may drag back what another had to be held for.
+                holds = yield from self.today.fewest((yield from self._advanced(pending[0], holds)))
+            findings = {dependency: self._findings[dependency] for dependency in sorted(holds)}
+            if findings and not any(finding.culprit for finding in findings.values()):
+                named = bool(self.today.then.cell.script.symptoms)
+                raise NoAnswer(f"No release {'gives the error that you named' if named else 'is to blame'}.")
+            return (yield from self._verified(holds, findings))
+        except NoAnswer as reason:
+            return Blame(problem=str(reason), cells=self._cells())
+
+    def _first_holds(self) -> Search[Holds]:
+        then = self.today.then
+        if not then.passed:
+            yield from self._steady(then)
+            raise NoAnswer(
+                "It does not pass as of that date either; give one on which it worked with --as-of."
             )
-
-    def blame(self) -> Blame:
-        (then,) = self.asker.ask([self.spec])
-        if then.verdict != Verdict.PASSED:
-            problem = "It does not pass as of that date either; give one on which it worked with --as-of."
-            return Blame(problem=problem, cells=[then])
-        self.spec = replace(self.spec, pythons=(minor_of(then.python),), as_of=None, cutoff="today")
-        if self._passes({}):
-            return self._answer(then)
-
-        today = self._run({}).packages
-        changed = {
-            name: f"=={version}" for name, version in then.packages.items() if today.get(name) != version
-        }
-        changed = {name: hold for name, hold in changed.items() if name not in dict(self.spec.pins)}
-        if not changed or not self._passes(changed):
-            return self._answer(then, problem="It fails today even with every dependency held back.")
+        now = yield from self.today.holding({})
+        if now.passed:
+            return {}
+        yield from self._steady(now)
+        installed, pinned = now.result.packages, dict(then.cell.spec.pins)
+        changed = [n for n, v in then.result.packages.items() if installed.get(n) != v and n not in pinned]
         # A release that broke it is a better answer than a package that went missing.
-        suspects = sorted(changed, key=lambda name: name not in today)
-        needed = smallest_sufficient(suspects, lambda names: self._passes({n: changed[n] for n in names}))
-        holds = self._without_go_betweens({name: changed[name] for name in needed}, changed)
+        holds = {
+            Dependency(n): then.result.packages[n] for n in sorted(changed, key=lambda n: n not in installed)
+        }
+        holds |= {Dependency(name, builds=True): version for name, version in then.result.build_tools.items()}
+        if not holds or not (yield from self.today.holding(holds)).passed:
+            raise NoAnswer("It fails today even with every dependency held back.")
+        return (yield from self.today.fewest(holds))
 
-        culprits = []
-        for name in sorted(holds):
-            culprits.append(self._first_bad(name, then.packages[name], today.get(name), holds))
-            holds[name] = f"=={culprits[-1].last_good}"
-        # Only == takes a label such as +cpu.
-        constraints = {c.package: f"<{Version(c.first_bad).public}" if c.first_bad else "" for c in culprits}
-        # Left free, the resolver may pick a release below the limit that the search passed over.
-        verified = constraints if self._passes(constraints) else holds
-        self._runs[frozenset(verified.items())] = self._runs.pop(frozenset(verified.items()))
-        return self._answer(
-            then, culprits=culprits, constraints=[name + hold for name, hold in verified.items()]
+    def _is_settled(self, dependency: Dependency, holds: Holds) -> bool:
+        finding = self._findings.get(dependency)
+        return finding is not None and finding.beside == _without(dependency, holds)
+
+    def _advanced(self, dependency: Dependency, holds: Holds) -> Search[Holds]:
+        """The holds with this one at its last good release, or exchanged for what it merely drags along."""
+        name, others = dependency.name, _without(dependency, holds)
+        free = yield from self.today.holding(others)
+        versions = self._releases(dependency, holds[dependency], free.result)
+        search = BoundarySearch(
+            name, versions, lambda v: self.today.holding({**others, dependency: v}), self.index
+        )
+        yield from search.visit((0, len(versions) - 1))
+        pairs = yield from search.narrow()
+        last = max(position for position, ran in search.probes.items() if ran.passed)
+        boundary = next(iter((yield from search.prove(pair for pair in pairs if pair[0] == last))), None)
+        if search.flaky:
+            raise NoAnswer(FLAKY)
+        if boundary and boundary.cause == "unknown":
+            raise Incomplete(
+                f"the runs of {name} {boundary.before} and {boundary.after} could not be repeated"
+            )
+        if boundary and dependency not in self._let_go and (instead := (yield from self._guiltier(boundary))):
+            self._let_go.add(dependency)
+            if (yield from self.today.holding({**others, **instead})).passed:
+                return {**others, **instead}
+
+        culprit = None
+        if boundary and boundary.cause == "package":
+            culprit = Culprit(package=name, last_good=boundary.before, first_bad=boundary.after)
+        elif last == len(versions) - 1 and free.result.packages and name not in free.result.packages:
+            yield from self._steady(free, search.probes[last])
+            culprit = Culprit(package=name, last_good=versions[last], first_bad=None)
+        self._findings[dependency] = Finding(others, _limit(search, last), culprit, boundary)
+        return {**holds, dependency: versions[last]}
+
+    def _releases(self, dependency: Dependency, good: str, free: Result) -> list[str]:
+        """From the one that works to the one that is chosen without a hold, which may even be older."""
+        python = minor_of(self.today.then.result.python)
+        usable = [r for r in self.index.releases(dependency.name) if r.ordinary and python in r.pythons]
+        bad = (free.build_tools if dependency.builds else free.packages).get(dependency.name)
+        low, high = sorted(
+            map(Version, (good, bad or max([good, *(r.version for r in usable)], key=Version)))
+        )
+        versions = {good, bad or good, *(r.version for r in usable if low < r.parsed <= high)}
+        by_value = {Version(version): version for version in versions}
+        return [by_value[version] for version in sorted(by_value, reverse=low < Version(good))]
+
+    def _guiltier(self, boundary: Boundary) -> Search[Holds]:
+        """What moved with the release and is the likelier cause, at the versions with which it passed."""
+        pinned = dict(self.today.then.cell.spec.pins)
+        moved = {n: (old, new) for n, (old, new) in boundary.moved.items() if old and new and n not in pinned}
+        if boundary.cause == "package":
+            # Two that can only be installed in step are one release to their users: that of the dependent.
+            tied = [] if boundary.held else list(moved)
+            needs_it = yield from together(self.today.brings(n, moved[n][1], boundary.package) for n in tied)
+            moved = {name: moved[name] for name, needs in zip(tied, needs_it, strict=True) if needs}
+        return {Dependency(name): old for name, (old, _) in moved.items()}
+
+    def _verified(self, holds: Holds, findings: Mapping[Dependency, Finding]) -> Search[Blame]:
+        limits = {dependency: finding.limit for dependency, finding in findings.items()}
+        proof = yield from self.today.within(limits, by_pip=True)
+        # Left free, pip may pick a release below the limit that the search passed over.
+        if not proof.passed:
+            limits = {dependency: f"=={holds[dependency]}" for dependency in findings}
+            proof = yield from self.today.within(limits, by_pip=True)
+        added = [str(remedy.package) for remedy in of_kind(RemedyKind.UNDECLARED, proof.cell.spec.remedies)]
+        return Blame(
+            culprits=[finding.culprit for finding in findings.values() if finding.culprit],
+            constraints=added + [d.name + limit for d, limit in limits.items() if not d.builds],
+            build_constraints=list(proof.cell.spec.build_constraints),
+            boundaries=[finding.boundary for finding in findings.values() if finding.boundary],
+            cells=self._cells(proof),
         )
 
-    def _without_go_betweens(self, holds: Holds, changed: Holds) -> Holds:
-        """Holding one package back may work only because that drags the real culprit back with it."""
-        dragged = self._dragged(holds)
-        for name in holds:
-            for other in sorted(dragged & changed.keys() - holds.keys()):
-                swapped = {n: hold for n, hold in holds.items() if n != name} | {other: changed[other]}
-                if (
-                    self._passes(swapped)
-                    and name not in self._dragged(swapped)
-                    and self._dragged(swapped) < dragged
-                ):
-                    return self._without_go_betweens(swapped, changed)
-        return holds
+    def _steady(self, *probes: Probe) -> Search[None]:
+        if any(
+            ran.result.verdict == Verdict.FLAKY for ran, _ in (yield from together(map(repeated, probes)))
+        ):
+            raise NoAnswer(FLAKY)
 
-    def _dragged(self, holds: Holds) -> set[str]:
-        today = self._run({}).packages
-        return {name for name, version in self._run(holds).packages.items() if today.get(name) != version}
-
-    def _first_bad(self, name: str, good: str, bad: str | None, holds: Holds) -> Culprit:
-        later = [
-            release.version
-            for release in self.asker.index.releases(name)
-            if release.ordinary and self.spec.pythons[0] in release.pythons
-            if Version(good) < release.parsed and (bad is None or release.parsed < Version(bad))
+    def _cells(self, last: Probe | None = None) -> list[Result]:
+        runs = [
+            run for position, run in enumerate(self.today.runs.values()) if not position or run is not last
         ]
-        # Today's release is tried last of all: with the others held, it must still be seen to fail.
-        later += [bad] if bad else []
-        # A package that merely went missing works to its newest release, which one run can show.
-        if later and not bad and self._passes(holds | {name: f"=={later[-1]}"}):
-            return Culprit(package=name, last_good=later[-1], first_bad=None)
-        first_bad = None
-        while later:
-            middle = (len(later) - 1) // 2
-            result = self._run(holds | {name: f"=={later[middle]}"})
-            if result.verdict == Verdict.PASSED:
-                good, later = later[middle], later[middle + 1 :]
-            elif result.packages or later[middle] == bad:
-                first_bad, later = later[middle], later[:middle]
-            else:
-                # A fresh install could not have picked this one.
-                del later[middle]
-        return Culprit(package=name, last_good=good, first_bad=first_bad)
+        return [run.result for run in (self.today.then, *runs, *([last] if last else []))]
 
-    def _passes(self, holds: Holds) -> bool:
-        return self._run(holds).verdict == Verdict.PASSED
 
-    def _run(self, holds: Holds) -> Result:
-        key = frozenset(holds.items())
-        if key not in self._runs:
-            requirements = (*self.spec.requirements, *(name + hold for name, hold in sorted(holds.items())))
-            exact = {name: hold.removeprefix("==") for name, hold in holds.items() if hold.startswith("==")}
-            pins = tuple(sorted((dict(self.spec.pins) | exact).items()))
-            (result,) = self.asker.exactly([replace(self.spec, requirements=requirements, pins=pins)])
-            if not result.verdict.is_real:
-                raise Incomplete(f"a run was {result.verdict}: {result.error and result.error.message}")
-            held = {name: version for name, version in result.packages.items() if name in holds}
-            self._runs[key] = result.model_copy(update={"pins": result.pins | held})
-        return self._runs[key]
+def _without(dependency: Dependency, holds: Holds) -> Holds:
+    return {other: version for other, version in holds.items() if other != dependency}
 
-    def _answer(self, then: Result, **findings: object) -> Blame:
-        return Blame.model_validate({"cells": [then, *self._runs.values()], **findings})
+
+def _limit(search: BoundarySearch, last: int) -> str:
+    """Keeps out all that follows the last good release, except what nothing could have installed."""
+    later = [i for i, ran in search.probes.items() if i > last and ran.result.stage != "resolve"]
+    if not later:
+        return "" if last == len(search.versions) - 1 else f"=={search.versions[last]}"
+    good, bad = Version(search.versions[last]), Version(search.versions[min(later)])
+    # Only == takes a label such as +cpu.
+    return f"<{bad.public}" if good < bad else f">={good.public}"

@@ -7,10 +7,9 @@ from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema
 
 from harness.inputs.catalog.yaml_file import Document
-from harness.model.fields import Day, Device, ExactVersion, Name, Need, PythonMinor, Section, Text
+from harness.model.fields import Day, Device, ExactVersion, Name, PythonMinor, RequirementText, Section, Text
+from harness.model.subject import REPRO
 from harness.model.symptom import Symptom
-
-REPRO = "repro"
 
 Kind = Literal["failure", "fix", "non-fix", "silently-wrong"]
 ScriptName = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
@@ -38,8 +37,8 @@ class Writer(Section):
 
 class Variant(Section):
     summary: Text
-    varies: tuple[Need, ...] = ()
-    needs: tuple[Need, ...] = ()
+    varies: tuple[RequirementText, ...] = ()
+    needs: tuple[RequirementText, ...] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -66,9 +65,9 @@ class CaseFile(Document):
     # What a pasted error must also hold before a common message counts as this case.
     clues: tuple[Text, ...] = ()
     reported: Reported
-    varies: tuple[Need, ...] = ()
-    needs: tuple[Need, ...] = ()
-    cuda_needs: tuple[Need, ...] = ()
+    varies: tuple[RequirementText, ...] = ()
+    needs: tuple[RequirementText, ...] = ()
+    cuda_needs: tuple[RequirementText, ...] = ()
     boundaries: dict[Name, tuple[ExactVersion, ...]] = Field(default_factory=dict)
     # Where two libraries clash, choosing one by the other's date would make every pair fit.
     companions: Literal["by-date", "reported"] = "by-date"

@@ -9,7 +9,7 @@ from pathlib import Path
 import jinja2
 from packaging.version import Version
 
-from harness.inputs.catalog.case import REPRO
+from harness.model.subject import REPRO
 from harness.publish import grids
 from harness.publish.ownership import is_ours, write_page
 from harness.publish.sections import sections

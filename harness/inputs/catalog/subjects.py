@@ -1,0 +1,37 @@
+"""Each script of a case as a subject."""
+
+from collections.abc import Iterable
+
+from packaging.requirements import Requirement
+
+from harness.inputs.catalog.folder import Case, CaseVariant
+from harness.inputs.catalog.matrix import Matrix
+from harness.model.fields import Device
+from harness.model.needs import PYTHON, Need, Needs
+from harness.model.subject import Subject
+from harness.pythons import PYTHONS
+
+
+def subject_of(case: Case, variant: CaseVariant, device: Device, matrix: Matrix) -> Subject:
+    about = case.about
+    on_gpu = about.cuda_needs if device == "cuda" else ()
+    texts = about.varies + variant.about.varies + about.needs + variant.about.needs + on_gpu
+    needs = merged_needs(texts, str(about.origin.path))
+    for item in (item for item in needs.items if item.name in matrix.libraries):
+        item.requirement.extras |= set(matrix.libraries[item.name].extras.get(device, ()))
+    writer = merged_needs(about.writer.pins) if about.writer else None
+    return Subject(case.slug, variant.name, device, variant.script, needs, writer)
+
+
+def merged_needs(texts: Iterable[str], origin: str = "") -> Needs:
+    """A library that is named twice must meet both."""
+    requirements: dict[str, Requirement] = {}
+    for requirement in map(Requirement, texts):
+        kept = requirements.setdefault(requirement.name, requirement)
+        kept.extras |= requirement.extras
+        kept.specifier &= requirement.specifier
+    python = requirements.pop(PYTHON, None)
+    return Needs(
+        tuple(Need(each, origin) for each in requirements.values()),
+        tuple(python.specifier.filter(PYTHONS)) if python else PYTHONS,
+    )

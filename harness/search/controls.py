@@ -1,0 +1,82 @@
+"""Tell a release from what moved with it, by running each side of a change in the other's surroundings."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from packaging.requirements import Requirement
+
+from harness.index.release import Releases
+from harness.model.boundary import Cause
+from harness.model.cell import Cell
+from harness.model.needs import PYTHON
+from harness.model.remedy import RemedyKind, of_kind
+from harness.model.result import Moves, Result
+from harness.pythons import minor_of
+from harness.search.probe import Probe, probe
+from harness.search.rounds import Search, together
+
+
+@dataclass(frozen=True)
+class Attribution:
+    """What the controls showed; `Boundary` has the meaning of each field."""
+
+    cause: Cause
+    held: bool = False
+    controls: tuple[Result, ...] = ()
+    through: Moves = field(default_factory=dict)
+
+
+def others_moved(before: Result, after: Result, names: Collection[str]) -> Moves:
+    return {name: move for name, move in before.moves_to(after).items() if name not in names}
+
+
+def attribute(before: Probe, after: Probe, names: Collection[str], index: Releases) -> Search[Attribution]:
+    """`names` are those that the searched package goes by."""
+    if not others_moved(before.result, after.result, names):
+        return Attribution("package", held=True)
+    swaps = ((before, after), (after, before))
+
+    def run(*, hold: bool) -> Search[list[tuple[Probe, Probe, Probe]]]:
+        cells = [_transplanted(guest, host, names, hold=hold) for guest, host in swaps]
+        controls = yield from together(probe(cell, index) for cell in cells)
+        return [(control, *swap) for control, swap in zip(controls, swaps, strict=True)]
+
+    held = yield from run(hold=True)
+    results = tuple(control.result for control, _, _ in held)
+    if any(control.behaviour == guest.behaviour for control, guest, _ in held):
+        return Attribution("package", held=True, controls=results)
+    cleared = any(control.behaviour == host.behaviour for control, _, host in held)
+
+    # With only the date and the Python alike, whatever still differs is the release's own requirement.
+    dated = yield from run(hold=False)
+    results += tuple(control.result for control, _, _ in dated)
+    for control, guest, host in dated:
+        if control.behaviour == guest.behaviour and control.result.as_of == host.result.as_of:
+            old, new = (control, host) if guest is before else (host, control)
+            through = others_moved(old.result, new.result, names) if cleared else {}
+            return Attribution("requirements" if cleared else "package", controls=results, through=through)
+    cleared |= any(control.behaviour == host.behaviour for control, _, host in dated)
+    return Attribution("surroundings" if cleared else "unknown", controls=results)
+
+
+def _transplanted(guest: Probe, host: Probe, names: Collection[str], *, hold: bool) -> Cell:
+    """The guest's release with the host's Python, date and other pins; and, to `hold`, all its versions."""
+    own, other = guest.cell.spec, host.cell.spec
+    # The ladder adds these again only if this release needs them too.
+    added = {remedy.package for remedy in of_kind(RemedyKind.UNDECLARED, other.remedies)}
+    requirements = [text for text in own.requirements if Requirement(text).name in names]
+    requirements += [text for text in other.requirements if Requirement(text).name not in {*names, *added}]
+    pins = [pin for pin in own.pins if pin[0] in names] + [pin for pin in other.pins if pin[0] not in names]
+    versions = [f"{name}=={version}" for name, version in host.result.packages.items() if name not in names]
+    spec = replace(
+        own,
+        pins=tuple(sorted(pins)),
+        requirements=tuple(sorted(requirements)),
+        pythons=(minor_of((guest if PYTHON in names else host).result.python),),
+        as_of=host.result.as_of,
+        constraints=tuple(versions) if hold else (),
+        remedies=(),
+        movable=False,
+        latest=False,
+    )
+    return replace(guest.cell, spec=spec, reported=False, purpose="control")
