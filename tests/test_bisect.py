@@ -1,7 +1,11 @@
 """`bisect`: the search on its own, then on real environments."""
 
 import json
+from contextlib import contextmanager
+from itertools import count
 from math import ceil, log2
+from socketserver import BaseRequestHandler, TCPServer
+from threading import Thread
 
 import pytest
 from hypothesis import given
@@ -59,6 +63,21 @@ def test_every_release_gets_a_range_and_no_change_is_guessed(truth):
     assert len(painted(seen)) == len(truth)
     assert bool(changes(seen)) == (PASS in truth and BUG in truth)
     assert all(seen.get(position) == BLANK for a, b in changes(seen) for position in range(a + 1, b))
+
+
+@contextmanager
+def counting(cycle):
+    """A server on loopback that answers each connection with its number in the cycle."""
+    numbers = count()
+
+    class Handler(BaseRequestHandler):
+        def handle(self):
+            self.request.sendall(b"%d" % (next(numbers) % cycle))
+
+    with TCPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server.server_address[1]
+        server.shutdown()
 
 
 def ranges(run):
@@ -133,6 +152,55 @@ def test_a_real_change_is_confirmed_although_something_else_moved_too(project, i
     run = project.ask("bisect", USES_WIDGET, "--package=widget", "--with=part")
     (boundary,) = json.loads(run.stdout)["boundaries"]
     assert (boundary["after"], boundary["cause"], len(boundary["controls"])) == ("2.0", "package", 2)
+
+
+def test_a_flaky_script_gets_no_release_named(project, index):
+    """It fails on the second of every three runs, which it counts on a server."""
+    release_each(index, dict.fromkeys(["1.1", "1.2"], WORKING))
+    script = """
+        import socket
+        with socket.create_connection(("127.0.0.1", PORT)) as counter:
+            assert counter.recv(1) != b"1", "a race"
+    """
+    with counting(3) as port:
+        options = ("--package=widget>1.0", "--python=3.9", "--error=a race", "--network")
+        run = project.ask("bisect", script.replace("PORT", str(port)), *options)
+    assert ranges(run) == [("1.1", "1.2", "flaky")]
+    assert json.loads(run.stdout)["boundaries"] == []
+
+
+def said(project, *options):
+    return project.command("bisect", "mine/script.py", "--python=3.9", "--sandbox=local", *options).stdout
+
+
+def test_an_error_that_never_matches_is_said_to_with_the_one_that_occurred(project, index):
+    release_each(index, {"1.1": WORKING})
+    project.ask("try", USES_WIDGET, "--with=widget==1.1")
+    text = said(project, "--package=widget", "--error=is brokn")
+    assert "never occurred. On widget 1.0 the error is: ValueError: the widget is broken" in text
+
+
+def test_a_release_that_stops_declaring_a_dependency_is_named(project, index):
+    index.wheel("part", "1.0", "2021-01-01")
+    index.wheel("widget", "2.0", "2021-12-01", "import part", requires=["part"])
+    index.wheel("widget", "2.1", "2021-12-02", "import part")
+    project.ask("try", "import widget", "--with=widget==2.0")
+    text = said(project, "--package=widget>=2")
+    assert "Broken in widget 2.1, which does not declare part." in text
+    assert "without that: ModuleNotFoundError: No module named 'part'" in text
+
+
+def test_the_table_of_a_grid_or_a_case_does_not_blame_a_neighbour_either(project, index):
+    index.wheel("part", "1.0", "2021-01-01", WORKING)
+    index.wheel("part", "2.0", "2021-11-04", BROKEN)
+    release_each(index, dict.fromkeys(["2.0", "2.1", "2.2"], "from part import work"), requires=["part"])
+    project.ask("try", USES_WIDGET, "--vary=widget=2.0,2.1,2.2", "--error=is broken", "--out=grid")
+    reported = {"python": "3.9", "pins": {"widget": "2.0"}}
+    project.case({"repro": USES_WIDGET}, reported=reported, varies=["widget>=2"])
+    project.run(profile="exact")
+    for table in project.table, (project.root / "grid/README.md").read_text():
+        assert "Broken since" not in table
+        assert "comes from what moved with them: part 1.0 → 2.0" in table
 
 
 def test_a_writer_runs_before_each_release(project, index):

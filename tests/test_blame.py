@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,6 +53,46 @@ def test_a_package_that_only_drags_the_culprit_back_is_not_named(project, index)
     index.wheel("between", "2.0", "2022-06-01", requires=["zculprit"])
     _, culprits, _ = blame(project, index, "from zculprit import api", ["between"])
     assert culprits == [("zculprit", "1.0", "2.0")]
+
+
+@pytest.mark.parametrize(
+    ("options", "culprit"), [([], "6.0"), (["--error=bug"], "6.0"), (["--error=lost"], None)]
+)
+def test_the_error_of_today_or_the_named_one_is_looked_for(project, index, options, culprit):
+    codes = ["", "", "raise KeyError", "raise KeyError", "", "raise ValueError('bug')"]
+    history(index, "part", *codes)
+    status, culprits, answer = blame(project, index, "import part", ["part"], *options)
+    assert (status, culprits) == ((0, [("part", "5.0", culprit)]) if culprit else (1, []))
+    assert culprit or "error that you named" in answer["problem"]
+
+
+def test_the_named_error_is_found_behind_a_later_one(project, index):
+    history(index, "part", "", "", "raise ValueError('bug')", "raise KeyError", "raise KeyError")
+    assert blame(project, index, "import part", ["part"], "--error=bug")[1] == [("part", "2.0", "3.0")]
+
+
+def test_a_release_that_cannot_be_resolved_is_not_a_bad_one(project, index):
+    history(index, "part", "api = 1", "api = 1")
+    index.wheel("part", "3.0", "2023-06-01", "api = 1", requires=["app>1"])
+    index.wheel("part", "4.0", "2024-06-01")
+    _, culprits, answer = blame(project, index, "from part import api", ["part"])
+    assert (culprits, answer["constraints"]) == ([("part", "2.0", "4.0")], ["part<4.0"])
+
+
+def test_a_hold_that_a_later_release_of_the_culprit_makes_needless_is_dropped(project, index):
+    history(index, "base", "api = 1", "")
+    index.wheel("plot", "1.0", "2021-06-01", "from base import api", requires=["base"])
+    index.wheel("plot", "2.0", "2022-06-01", "from base import api", requires=["base<2"])
+    index.wheel("plot", "3.0", "2023-06-01", requires=["base"])
+    _, culprits, answer = blame(project, index, "from plot import api", ["plot"])
+    assert (culprits, answer["constraints"]) == ([("plot", "2.0", "3.0")], ["plot<3.0"])
+
+
+def test_of_two_that_move_in_step_the_dependent_is_named(project, index):
+    history(index, "core", "", "")
+    index.wheel("model", "1.0", "2021-06-01", "api = 1", requires=["core==1.0"])
+    index.wheel("model", "2.0", "2022-06-01", requires=["core==2.0"])
+    assert blame(project, index, "from model import api", ["model"])[1] == [("model", "1.0", "2.0")]
 
 
 def test_a_package_that_nothing_installs_any_more(project, index):

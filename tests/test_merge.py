@@ -4,13 +4,14 @@ import json
 import shutil
 from datetime import UTC, datetime, timedelta
 from functools import reduce
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.project import USES_WIDGET, WORKING, Project
-from support.results import record, result, results
+from support.results import boundary, record, result, results
 from support.workflow import git
 
 from harness.automation import branch
@@ -112,12 +113,23 @@ def test_changes_are_those_of_the_last_run_that_learnt_anything(tmp_path):
     assert [change is not None for change in changes(result("3.0", "passed"))] == [False, False, True]
 
 
+def test_of_two_records_of_a_boundary_the_later_stays_until_its_case_is_retired():
+    cells = result("1.0", "reproduced"), result("2.0", "passed")
+    old, new = (
+        results(*cells, boundaries=[boundary(*cells, cause=cause, date=f"{year}-01-01T00:00Z")])
+        for cause, year in (("package", 2025), ("surroundings", 2026))
+    )
+    for parts in permutations([old, new, results(*cells)]):
+        assert [found.cause for found in merge(parts).boundaries] == ["surroundings"]
+    assert merge([old, Results(retired=["demo"])]).boundaries == []
+
+
 def test_the_released_results_open_whole(tmp_path):
     def whole(path):
         document = json.loads(path.read_text())
         for cell in document["cells"]:
             del cell["change"]
-            cell.pop("marked", None)
+            cell.pop("marked", None), cell.pop("remedied", None)
         for case in document["cases"].values():
             case.pop("edited", None), case.pop("former_scripts", None)
         return document
@@ -136,7 +148,9 @@ def test_an_existing_environment_answers_only_where_nothing_else_does(tmp_path, 
     hardware = {"gpu": "Imaginary A, driver 550.1", "cuda": "12.4"}
     existing = result("3.0", "reproduced", cutoff="existing", device=device, **hardware)
     refused = result("1.0", "unavailable", device="cuda")
-    reports.merge_in(tmp_path, [results(*built, existing, refused, devices=["cpu", "cuda"])])
+    reports.merge_in(
+        tmp_path, [results(*built, existing, refused, boundaries=[boundary(*built)], devices=["cpu", "cuda"])]
+    )
     borrowed = "widget 3.0 (in an existing environment, on Imaginary A, driver 550.1, CUDA 12.4)"
     for page in ("README.md", "site/index.html", "site/cases/demo.html"):
         text = (tmp_path / page).read_text()

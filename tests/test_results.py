@@ -1,6 +1,7 @@
 """Merging, storing and drawing conclusions."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from support.project import REPOSITORY
-from support.results import record, result, results
+from support.results import boundary, record, result, results
 
 from harness.inputs.catalog.project import Project
 from harness.model.result import Verdict
@@ -24,7 +25,7 @@ VERSIONS = ["1.0", "1.2", "1.10", "2.0"]
 def test_the_wording_claims_only_what_ran(verdicts):
     """Release N has verdict N, or was never tried."""
     cells = [result(f"{n}.0", v, follows={"widget": f"{n - 1}.0"}) for n, v in enumerate(verdicts, 1) if v]
-    answer = wording.answer(Conclusion(record(), cells))
+    answer = wording.answer(Conclusion(record(), cells, [boundary(*pair) for pair in pairwise(cells)]))
     named = [int(number) for number in re.findall(r"(\d+)\.0", answer)]
     seen = [verdicts[number - 1] for number in named]
     later = verdicts[max(named, default=0) :]
@@ -56,11 +57,13 @@ def test_a_clash_names_the_release_on_each_side():
 
     cells = [pair("1", "1", "passed"), pair("1", "2", "reproduced"), pair("1", "3", "reproduced")]
     varies = {"widget": ["widget"], "engine": ["engine"]}
-    conclusion = Conclusion(record(varies=varies), [*cells, pair("2", "2", "passed")])
+    fixed = pair("2", "2", "passed")
+    proven = [boundary(cells[0], cells[1], "engine"), boundary(cells[1], fixed)]
+    conclusion = Conclusion(record(varies=varies), [*cells, fixed], proven)
     assert wording.answer(conclusion) == "Fixed in widget 2"
     with_a_gap = Conclusion(record(varies=varies), [*cells, pair("4", "2", "passed")])
     assert wording.answer(with_a_gap) == "Fixed between widget 1 + engine 2 and widget 4 + engine 2"
-    assert list(map(wording.boundary, conclusion.turns)) == [
+    assert list(map(wording.transition, conclusion.transitions)) == [
         "Begins with engine 2, beside widget 1",
         "Ends with widget 2, beside engine 2",
     ]
@@ -77,12 +80,15 @@ def test_results_of_the_first_release_still_open():
 def test_results_survive_the_disk_and_one_change_is_one_line(tmp_path):
     writer = {"python": "3.8.1", "pins": {"widget": "0.1"}, "packages": {"widget": "0.1"}}
     cells = [result(v, "passed", packages={"widget": v}, log=f"é {v}\n", writer=writer) for v in VERSIONS]
-    first = results(*cells)
+    control = cells[0].model_copy(update={"log": "", "packages": {"widget": "9"}})
+    proven = [boundary(control, control, controls=(control,))]
+    first = results(*cells, boundaries=proven)
     files.save(first, tmp_path, replacing=Results())
     assert files.load_published(tmp_path) == first
 
     before = (tmp_path / "results.json").read_text().splitlines()
     second = results(cells[0], cells[1].model_copy(update={"verdict": Verdict.FAILED, "log": ""}), *cells[2:])
+    second = second.model_copy(update={"boundaries": proven})
     files.save(second, tmp_path, replacing=first)
     after = (tmp_path / "results.json").read_text().splitlines()
     assert sum(old != new for old, new in zip(before, after, strict=True)) == 1
@@ -118,7 +124,22 @@ def test_it_is_not_resolved_until_every_way_into_the_bug_has_passed(other_on_new
 )
 def test_a_release_is_named_only_if_it_is_the_very_next(follows, answer):
     cells = [result("1.0", "reproduced"), result("2.0", "passed", follows={"widget": follows})]
-    assert wording.answer(Conclusion(record(), cells)) == f"Fixed {answer}"
+    assert wording.answer(Conclusion(record(), cells, [boundary(*cells)])) == f"Fixed {answer}"
+
+
+def test_a_release_is_named_only_by_a_record_that_still_stands_and_blames_it():
+    before, after = result("1.0", "passed"), result("2.0", "reproduced", follows={"widget": "1.0"})
+
+    def answer(*records, now=after):
+        return wording.answer(Conclusion(record(), [before, now], records))
+
+    unnamed = "No tested upgrade fixes it; widget 1.0 passes"
+    assert answer(boundary(before, after)) == "Broken since widget 2.0; 1.0 passes"
+    assert answer() == answer(boundary(before, after, cause="unknown")) == unnamed
+    assert answer(boundary(before, after), now=after.model_copy(update={"scripts": "edited"})) == unnamed
+    assert answer(boundary(before, after, cause="surroundings")).endswith(
+        "(other packages make the difference)"
+    )
 
 
 def test_whatever_else_moved_shares_the_credit():

@@ -31,10 +31,17 @@ def test_the_table_names_the_release_that_resolves_it(project, index):
     project.case(SCRIPTS, fixes=FIXES)
     run = project.command("run", "--sandbox=local")
     assert run.status == 0
-    assert "Fixed in widget 1.1" in run.stdout
-    assert "CPU: Fixed in widget 1.1" in project.table
+    assert "Fixed between widget 1.0 and widget 1.1" in run.stdout
     assert "[4/4]" in run.stderr
     assert "\x1b" not in run.stderr + run.stdout
+
+    project.run(profile="exact")
+    assert "CPU: Fixed in widget 1.1" in project.table
+    # A profile without `exact` runs no repeat or control, and keeps the record.
+    run = project.command("run", "--sandbox=local", "--rerun")
+    assert "Fixed in widget 1.1" in run.stdout
+    assert "CPU: Fixed in widget 1.1" in project.table
+    assert "repeat" not in run.stderr + project.run(profile="exact").stderr
 
 
 def test_only_what_changed_runs_again(project):

@@ -35,7 +35,7 @@ def test_its_json_can_be_published_later(project):
     run = project.ask("try", USES_WIDGET, "--vary=widget=1.0,2.0", "--error=is broken")
     (project.root / "answer.json").write_text(run.stdout)
     assert project.command("report", "answer.json", "--out=reports").status == 0
-    assert "Fixed in widget 2.0" in (project.root / "reports/site/index.html").read_text()
+    assert "Fixed between widget 1.0 and widget 2.0" in (project.root / "reports/site/index.html").read_text()
 
 
 def test_it_reads_what_is_beside_it_and_leaves_that_untouched(project, sandbox):

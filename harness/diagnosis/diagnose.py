@@ -18,6 +18,8 @@ Installed = Mapping[str, str | None]
 
 
 class Fix(BaseModel, frozen=True):
+    """A script that passed, and the versions that it passed on."""
+
     variant: str
     summary: str
     python: str
@@ -25,6 +27,8 @@ class Fix(BaseModel, frozen=True):
 
 
 class Match(BaseModel, frozen=True):
+    """A case that a pasted error may be, with what is known to mend it."""
+
     case: str
     confidence: Literal["likely", "possible"]
     title: str

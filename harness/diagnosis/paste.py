@@ -27,6 +27,8 @@ def squeezed(text: str) -> str:
 
 @dataclass(frozen=True)
 class Paste:
+    """An error as someone pasted it, searched without regard to how it was wrapped or quoted."""
+
     raw: str
 
     @cached_property

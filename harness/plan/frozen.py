@@ -12,6 +12,8 @@ from harness.text_file import MAX_JSON_BYTES, read_text
 
 
 class FrozenPlan(BaseModel, frozen=True):
+    """What `plan` writes. It stands in for the index while each shard plans."""
+
     cases: list[str]
     profile: str
     # The hash of matrix.yaml and the cases.
@@ -34,6 +36,8 @@ class FrozenPlan(BaseModel, frozen=True):
 
 @dataclass
 class Recorder:
+    """Passes an index's answers on, and keeps them for a frozen plan."""
+
     index: Releases
     listings: dict[str, list[Release]] = field(default_factory=dict)
 

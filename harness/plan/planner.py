@@ -111,7 +111,7 @@ class CasePlanner:
 
     @cached_property
     def _builder(self) -> SpecBuilder:
-        return SpecBuilder(self.versions.index)
+        return SpecBuilder(self.versions.index, refuse_unknown=False)
 
     @cached_property
     def _subjects(self) -> dict[str, Subject]:

@@ -19,6 +19,8 @@ MAX_SHARDS = 1_000
 
 @dataclass(frozen=True)
 class Shard:
+    """Which of several equal parts of a plan to run."""
+
     number: int
     count: int
 

@@ -1,6 +1,7 @@
 """The one builder of specs: from what a subject needs to its pins, its cutoff and its Pythons."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 
@@ -21,6 +22,8 @@ class SpecBuilder:
     """Dates an environment, and chooses its Python, by the same rules for every command."""
 
     index: Releases
+    # A catalog goes on where the index lacks what one script needs, and that cell says so.
+    refuse_unknown: bool = True
     _matching: dict[str, list[Release]] = field(default_factory=dict)
 
     def spec(
@@ -30,9 +33,10 @@ class SpecBuilder:
         chosen = chosen or {}
         candidates: Sequence[str] = [needs.python] if needs.python else needs.pythons
         others = list(_applicable([item for item in needs.items if item.name not in chosen], candidates))
-        exact = [item for item in others if item.exact and not item.requirement.marker]
-        pins = [*chosen.values(), *(self.matching(item)[0] for item in exact)]
-        loose = [self.matching(item) for item in others if not item.exact or item.requirement.marker]
+        known = [(item, releases) for item in others if (releases := self.matching(item))]
+        exact = [releases[0] for item, releases in known if item.exact and not item.requirement.marker]
+        loose = [releases for item, releases in known if not item.exact or item.requirement.marker]
+        pins = [*chosen.values(), *exact]
 
         era = start_of(needs.when) + GRACE if isinstance(needs.when, date) else _era(pins, loose)
         # Each requirement narrows the choice, unless that would leave none: a source build may still work.
@@ -63,11 +67,12 @@ class SpecBuilder:
         )
 
     def matching(self, item: Need) -> list[Release]:
-        """The releases that pip would choose among. Raises InputError if there is none."""
+        """The releases that pip would choose among."""
         key = str(item.requirement)
         if key not in self._matching:
-            self._matching[key] = _matching(item, self.index.releases(item.name))
-        return self._matching[key]
+            with suppress(*() if self.refuse_unknown else (InputError,)):
+                self._matching[key] = _matching(item, self.index.releases(item.name))
+        return self._matching.setdefault(key, [])
 
 
 def _matching(item: Need, releases: Sequence[Release]) -> list[Release]:

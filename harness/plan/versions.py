@@ -25,6 +25,8 @@ def find_release(name: str, version: str, releases: Sequence[Release]) -> Releas
 
 @dataclass
 class Versions:
+    """Looks up the releases of the matrix's libraries, as one device installs them."""
+
     matrix: Matrix
     index: Releases
     device: Device

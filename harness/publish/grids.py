@@ -19,6 +19,8 @@ Heading = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class Grid:
+    """Cells laid out in rows and columns, for a template to draw."""
+
     rows: list[Heading]
     columns: list[Heading]
     cells: dict[tuple[Heading, Heading], list[Result]]

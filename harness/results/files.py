@@ -22,6 +22,8 @@ from harness.store.files import write_atomically
 from harness.text_file import MAX_JSON_BYTES, decode, read_text
 
 RESULTS = "results.json"
+# Few cells have these fields, and the others are shorter without.
+ONLY_IF_SET = ("marked", "stage", "remedied", "build_tools", "tests")
 
 
 def safe_name(name: str) -> str:
@@ -155,9 +157,11 @@ def _stored_boundary(boundary: Boundary, environments: dict[str, dict[str, str]]
 
 def _stored(result: Result, environments: dict[str, dict[str, str]]) -> dict[str, Any]:
     # Whether one run had a verdict in its cache is no fact about the cell, and would only make diffs.
-    cell = result.model_dump(mode="json", exclude={"log"} if result.marked else {"log", "marked"})
+    cell = result.model_dump(mode="json", exclude={"log"})
     cell["cached"] = False
     for side in filter(None, (cell, cell["writer"])):
+        for name in (name for name in ONLY_IF_SET if name in side and not side[name]):
+            del side[name]
         packages = side.pop("packages")
         side["environment"] = digest(side["python"], packages)
         environments[side["environment"]] = packages

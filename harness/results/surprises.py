@@ -10,6 +10,8 @@ from harness.results.schema import Results
 
 @dataclass(frozen=True)
 class Baseline:
+    """The published results, against which a new result is a change or a surprise."""
+
     published: Results
 
     @cached_property

@@ -122,7 +122,9 @@ class CaseSearch:
         if self._installs[0].verdict == Verdict.PASSED or not self._installs[0].verdict.is_real:
             return
         with suppress(Incomplete):
-            answer = yield from blame(advised, self.planner.versions.index)
+            # Whatever breaks it today is not the case's own error.
+            any_error = replace(advised, script=replace(advised.script, symptoms=()))
+            answer = yield from blame(any_error, self.planner.versions.index)
             # No one line of pip's can give a build constraint.
             if not (answer.problem or answer.build_constraints):
                 requirements = (*today.spec.requirements, *answer.constraints)

@@ -27,6 +27,8 @@ CLAIM = "compatrix-claim.json"
 
 @dataclass(frozen=True)
 class Entry:
+    """A package or an environment that could be evicted."""
+
     # Its path within the store.
     name: str
     size: int
@@ -35,6 +37,8 @@ class Entry:
 
 @dataclass
 class Budget:
+    """Keeps the store under its limit, by evicting what no run holds."""
+
     store: Store
     limit: int
     _holders: int = 0

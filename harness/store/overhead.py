@@ -20,6 +20,8 @@ REMEASURE_SECONDS = 60
 
 @dataclass
 class Overhead:
+    """Measures what counts against the budget but cannot be evicted."""
+
     store: Store
     _bytes: int = 0
     _measured: float = -inf

@@ -21,6 +21,7 @@ PROFILES = {
         "boundaries": "main",
         "newest": "main",
         "today": "main",
+        "exact": "failing",
         "install": "failing",
     },
 }

@@ -1,5 +1,6 @@
 """Results made up for tests of the logic that reads them."""
 
+from harness.model.boundary import RUNS, Boundary
 from harness.model.result import Result
 from harness.results.schema import CaseRecord, Results
 
@@ -29,5 +30,11 @@ def result(version, verdict, **fields):
     return Result(**defaults | {"pins": {"widget": version}, "verdict": verdict} | fields)
 
 
-def results(*cells, **case):
-    return Results(cases={"demo": record(**case)}, cells=list(cells))
+def boundary(before, after, package="widget", **fields):
+    versions = {"before": before.versions[package], "after": after.versions[package]}
+    proof = {"cause": "package", "moved": {}, "held": True, "runs": RUNS, "date": after.date, "controls": ()}
+    return Boundary(package=package, sides=(before, after), **versions | proof | fields)
+
+
+def results(*cells, boundaries=(), **case):
+    return Results(cases={"demo": record(**case)}, cells=list(cells), boundaries=list(boundaries))

@@ -20,6 +20,8 @@ MAX_FOLDER_BYTES = 50_000_000
 
 @dataclass(frozen=True)
 class CaseVariant:
+    """One of a case's scripts, with what case.yaml says of it."""
+
     name: str
     kind: Kind
     about: Variant
@@ -28,6 +30,8 @@ class CaseVariant:
 
 @dataclass(frozen=True)
 class Case:
+    """One documented failure, with its scripts read and checked."""
+
     slug: str
     about: CaseFile
     variants: tuple[CaseVariant, ...]

@@ -11,7 +11,7 @@ from harness.inputs.catalog.folder import Case, load_case
 from harness.inputs.catalog.matrix import Matrix, Profile
 from harness.inputs.catalog.yaml_file import nearest
 
-PACKAGE = Path(__file__).parent.parent
+PACKAGE = Path(__file__).parents[2]
 # A wheel holds the catalog inside the package; a checkout has it beside.
 SHIPPED = PACKAGE / "bundled" if (PACKAGE / "bundled").exists() else PACKAGE.parent
 
@@ -33,6 +33,8 @@ def published_results() -> Path:
 
 @dataclass(frozen=True)
 class Project:
+    """A whole catalog, from which a run selects its cases and its profile."""
+
     matrix: Matrix
     cases: dict[str, Case]
 

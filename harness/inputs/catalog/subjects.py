@@ -16,14 +16,14 @@ def subject_of(case: Case, variant: CaseVariant, device: Device, matrix: Matrix)
     about = case.about
     on_gpu = about.cuda_needs if device == "cuda" else ()
     texts = about.varies + variant.about.varies + about.needs + variant.about.needs + on_gpu
-    needs = merged_needs(texts, str(about.origin.path))
+    needs = merged_needs(texts)
     for item in (item for item in needs.items if item.name in matrix.libraries):
         item.requirement.extras |= set(matrix.libraries[item.name].extras.get(device, ()))
     writer = merged_needs(about.writer.pins) if about.writer else None
     return Subject(case.slug, variant.name, device, variant.script, needs, writer)
 
 
-def merged_needs(texts: Iterable[str], origin: str = "") -> Needs:
+def merged_needs(texts: Iterable[str]) -> Needs:
     """A library that is named twice must meet both."""
     requirements: dict[str, Requirement] = {}
     for requirement in map(Requirement, texts):
@@ -32,6 +32,6 @@ def merged_needs(texts: Iterable[str], origin: str = "") -> Needs:
         kept.specifier &= requirement.specifier
     python = requirements.pop(PYTHON, None)
     return Needs(
-        tuple(Need(each, origin) for each in requirements.values()),
+        tuple(map(Need, requirements.values())),
         tuple(python.specifier.filter(PYTHONS)) if python else PYTHONS,
     )

@@ -67,6 +67,8 @@ def _normalised(key: Key) -> Key:
 
 
 class Document(Section):
+    """A whole file, which remembers the line of each value for later errors."""
+
     _origin: Origin = PrivateAttr()
 
     @property
