@@ -38,7 +38,9 @@ DiskBudget = Annotated[
 Cases = Annotated[
     list[str] | None, Argument(metavar="[CASE]...", help="By default, all.", autocompletion=case_names)
 ]
-Target = Annotated[str, Argument(metavar="SCRIPT", help="A script, or a pytest test as path::name.")]
+Target = Annotated[
+    str, Argument(metavar="SCRIPT", help="A script, a file of tests, or one test as path::name.")
+]
 Arguments = Annotated[list[str] | None, Argument(metavar="[-- ARGS]", help="The script's own arguments.")]
 
 
@@ -94,7 +96,7 @@ class Setting:
         str | None, Option(metavar="DATE|today", help="The date for dependencies; by default, the pins'.")
     ] = None
     error: Annotated[
-        str | None, Option(metavar="TEXT", help="A piece of `Type: message`, a signal, or timeout.")
+        str | None, Option(metavar="TEXT", help="A piece of an error or of the output, a signal, or timeout.")
     ] = None
     timeout: Annotated[float, Option(metavar="SECONDS", min=0.1, max=86_400, help="For each run.")] = 120
     env: Annotated[

@@ -21,7 +21,7 @@ def export(cell: Cell, environments: StoredEnvironments, folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists and is not an empty folder", hint="Choose another with --out.")
     script = cell.script
-    entry = ["-m", "pytest", f"{script.entry}::{script.test}"] if script.test else [script.entry]
+    entry = ["-m", "pytest", script.test] if script.test else [script.entry]
     steps = [("requirements.txt", environments.describe(cell.spec), [*entry, *script.arguments])]
     if cell.writer and script.writer_entry:
         steps.insert(

@@ -66,9 +66,11 @@ def start_from(folder: Path, cell: Cell, result: Result) -> list[str]:
     if not result.packages and cell.spec.requirements:
         raise InputError(f"these versions cannot be installed: {result.error.message}")
     title = wording.error(result.model_copy(update={"note": None}))
-    symptom = (
-        script.symptoms[0] if result.verdict == Verdict.REPRODUCED else _symptom(title, result.error.type)
-    )
+    if result.verdict == Verdict.REPRODUCED:
+        # An exception is the stricter sign, so a case looks at the output only if it must.
+        symptom = script.symptoms[0].model_copy(update={"output": result.stage in ("output", "build")})
+    else:
+        symptom = _symptom(title, result.error.type)
     requirements = [Requirement(text) for text in cell.spec.requirements]
     pins = {r.name: result.packages[r.name] for r in requirements if r.name in result.packages}
     as_of = (result.as_of - GRACE).date() if result.as_of else date.today()

@@ -10,6 +10,7 @@ from packaging.specifiers import SpecifierSet
 from harness.errors import InputError
 from harness.inputs.requirements import from_file, from_script, parse_need, parse_python
 from harness.inputs.snapshot import MAX_BYTES, snapshot
+from harness.inputs.test_file import is_test_file
 from harness.model.fields import Device, cutoff_day
 from harness.model.needs import Needs, When, overriding
 from harness.model.script import Script
@@ -37,8 +38,9 @@ def read_subject(
     writer: Path | None = None,
     writer_requirements: Sequence[str] = (),
 ) -> Subject:
-    location, _, test = target.partition("::")
+    location, _, selected = target.partition("::")
     path, source = Path(location), _source(Path(location))
+    test = bool(selected) or is_test_file(path.name, source)
     # pytest is run from the project's root, whose modules and conftest.py the test may need.
     folder = Path.cwd() if test and path.resolve().is_relative_to(Path.cwd()) else path.resolve().parent
     entry = path.resolve().relative_to(folder).as_posix()
@@ -81,14 +83,15 @@ def read_subject(
         symptoms=() if error is None else (_symptom(error),),
         timeout=timeout,
         writer_entry=writer_entry,
-        test=test or None,
+        test="::".join(filter(None, [entry, selected])) if test else None,
         arguments=tuple(arguments),
         variables=dict(map(_variable, variables)),
         network=network,
         large=beside.large,
         executables=frozenset(beside.executables),
     )
-    return Subject(without_escapes(path.stem), REPRO, device, script, request, writer_request)
+    name = "-".join(filter(None, [without_escapes(path.stem), script.invocation[:8]]))
+    return Subject(name, REPRO, device, script, request, writer_request)
 
 
 def _source(path: Path) -> bytes:
@@ -124,7 +127,7 @@ def _symptom(text: str) -> Symptom:
     if not text.strip():
         raise InputError("--error is empty")
     named = Symptom(type=text.strip())
-    return named if named.is_ending else Symptom(message=text)
+    return named if named.is_ending else Symptom(message=text, output=True)
 
 
 def _variable(text: str) -> tuple[str, str]:

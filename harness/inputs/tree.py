@@ -5,7 +5,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from harness.inputs.own_reports import is_report
 from harness.sandboxes.base import may_be_shown
+
+# Hidden files that change what a script or a test does, and that are no place for secrets.
+SETTINGS = {
+    *(".pytest.ini", ".pytest.toml", ".coveragerc", ".coveragerc.toml", ".flake8", ".pylintrc", ".isort.cfg"),
+    *(".mypy.ini", ".ruff.toml", ".editorconfig", ".zarray", ".zattrs", ".zgroup", ".zmetadata"),
+}
+
+
+def is_private(name: str) -> bool:
+    """Hidden files often hold secrets."""
+    return name[0] == "." and name not in SETTINGS
 
 
 def is_executable(file: Path) -> bool:
@@ -13,12 +25,12 @@ def is_executable(file: Path) -> bool:
 
 
 def children(folder: Path, store: Path) -> Iterator[Path]:
-    """Hidden files often hold secrets, and the user's own environments must not shadow ours."""
+    """All but private files, our reports, and the user's environments, which must not shadow ours."""
     with suppress(OSError):
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-            if entry.name[0] == "." or entry.name == "__pycache__":
-                continue
             path = Path(entry)
+            if is_private(entry.name) or entry.name == "__pycache__" or is_report(path):
+                continue
             if entry.is_file(follow_symlinks=False):
                 yield path
             elif os.path.isfile(path) or (os.path.isdir(path) and not _is_environment(path)):

@@ -18,7 +18,7 @@ from harness.pythons import minor_of
 Pins = tuple[tuple[str, Version], ...]
 CellKey = tuple[str, str, Pins, Pins, str, str, Version]
 # Where a failure arose, if not in the script.
-Stage = Literal["resolve", "build", "writer", "import", "gpu"]
+Stage = Literal["resolve", "build", "writer", "import", "gpu", "output"]
 Mark = Literal["reported", "latest", "writer"]
 
 _version = cache(Version)
@@ -41,6 +41,14 @@ class Verdict(StrEnum):
         return self not in (Verdict.UNAVAILABLE, Verdict.INCOMPLETE)
 
 
+class Tests(BaseModel, frozen=True):
+    """What pytest counted."""
+
+    passed: int
+    # Node ids.
+    failed: tuple[str, ...]
+
+
 class Outcome(BaseModel, frozen=True):
     """What happened in one replay."""
 
@@ -48,6 +56,7 @@ class Outcome(BaseModel, frozen=True):
     error: Error | None = None
     stage: Stage | None = None
     note: str | None = None
+    tests: Tests | None = Field(None, exclude_if=lambda tests: tests is None)
     duration: float = 0
     date: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
     sandbox: str = ""

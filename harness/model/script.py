@@ -11,6 +11,8 @@ from harness.model.symptom import Symptom
 
 @dataclass(frozen=True, eq=False)
 class Script:
+    """What a cell runs: files, how to start them, and the symptoms to look for."""
+
     entry: str
     # Read once, so that an edit cannot split a run.
     files: dict[str, bytes]
@@ -18,7 +20,7 @@ class Script:
     timeout: float
     writer_entry: str | None = None
     compiler: bool = False
-    # The name of a pytest test in the entry, to run in its place.
+    # What pytest is to run in the entry's place: the entry itself, or a test in it as `entry::name`.
     test: str | None = None
     arguments: tuple[str, ...] = ()
     variables: dict[str, str] = field(default_factory=dict)
@@ -30,11 +32,23 @@ class Script:
     # A catalog's case is written to read nothing but its own files.
     self_contained: bool = False
 
+    @property
+    def invocation(self) -> str:
+        """Tells apart the ways to run one file, without giving away a value. Empty for the plain way."""
+        parts = (self.test if self.test != self.entry else None, self.arguments, self.variables)
+        return digest(parts) if any(parts) else ""
+
+    @property
+    def output_patterns(self) -> list[str]:
+        return [symptom.pattern for symptom in self.symptoms if symptom.output]
+
     @cached_property
     def hash(self) -> str:
-        contents = {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()}
-        symptoms = [symptom.model_dump(include={"type", "message"}) for symptom in self.symptoms]
-        return digest(self.entry, self.writer_entry, contents, symptoms)
+        """Results with another hash are of another script."""
+        # Without folders: `--out` makes one, even if nothing is then written.
+        contents = {n: hashlib.sha256(data).hexdigest() for n, data in self.files.items() if n[-1] != "/"}
+        symptoms = [symptom.model_dump(include={"type", "message", "output"}) for symptom in self.symptoms]
+        return digest(self.entry, self.writer_entry, contents, symptoms, *filter(None, [self.invocation]))
 
     @property
     def identity(self) -> str | None:
@@ -46,7 +60,6 @@ class Script:
             self.timeout,
             self.compiler,
             self.test,
-            self.arguments,
-            self.variables,
+            sorted(self.files),
             sorted(self.executables),
         )

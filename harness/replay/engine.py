@@ -19,6 +19,7 @@ from harness.model.symptom import Error
 from harness.plan.order import in_running_order
 from harness.replay.evidence import Censor
 from harness.replay.hardware import Allowance, GpuPool, available_memory, processor
+from harness.replay.inside.printed import Echoes, Search
 from harness.replay.job import Job
 from harness.replay.judge import Judge
 from harness.replay.pool import SpreadingPool
@@ -177,7 +178,9 @@ class Engine:
         return outcome.model_copy(update={"gpu": str(gpu), "driver": gpu.driver}) if gpu else outcome
 
     def _refused(self, job: Job, error: CompatrixError | OSError) -> Result:
-        return self._result(job, refusal(error))
+        # The build may have been the writer's, whose failure is never the bug.
+        patterns = () if job.cell.writer else job.cell.script.output_patterns
+        return self._result(job, refusal(error, patterns))
 
     def _result(self, job: Job, outcome: Outcome) -> Result:
         where = {"sandbox": self.sandbox.name, "isolation": self.sandbox.isolation, "cpu": processor()}
@@ -198,10 +201,18 @@ class Engine:
             self._stored.stop()
 
 
-def refusal(error: Exception) -> Outcome:
-    """The outcome of a cell whose script never ran."""
+def refusal(error: Exception, patterns: Sequence[str] = ()) -> Outcome:
+    """The outcome of a cell whose script never ran. The patterns are those of its symptoms in output."""
     message = without_addresses(str(error))
     log = without_addresses(error.log) if isinstance(error, CompatrixError) else ""
+    if isinstance(error, BuildFailed) and patterns:
+        search = Search(patterns, Echoes())
+        search.feed(error.log.encode(errors="replace"), last=True)
+        if search.found is not None:
+            shown = Error.printed(without_addresses(search.found))
+            return Outcome(verdict=Verdict.REPRODUCED, error=shown, log=log).arisen(
+                "build", "in a source build"
+            )
     if isinstance(error, Unbuildable):
         stage: Stage = "build" if isinstance(error, BuildFailed) else "resolve"
         reason = Error(type=Unbuildable.__name__, message=message)

@@ -53,7 +53,10 @@ class Censor:
         error = outcome.error and Error(
             type=clean(outcome.error.type, MAX_MESSAGE), message=clean(outcome.error.message, MAX_MESSAGE)
         )
-        return outcome.model_copy(update={"error": error, "log": clean(outcome.log, MAX_LOG)})
+        tests = outcome.tests and outcome.tests.model_copy(
+            update={"failed": tuple(clean(name, MAX_MESSAGE) for name in outcome.tests.failed)}
+        )
+        return outcome.model_copy(update={"error": error, "tests": tests, "log": clean(outcome.log, MAX_LOG)})
 
     def _places(
         self, outcome: Outcome, environments: Sequence[Environment], secrets: Iterable[str]

@@ -61,7 +61,7 @@ def _make_memory_device() -> None:
 
 
 class GpuPool:
-    """One cell a GPU at a time, so that none runs out of memory through another's doing."""
+    """Lends GPUs to one cell each, so that none runs out of memory through another's doing."""
 
     def __init__(self, gpus: list[Gpu]) -> None:
         self.kinds = sorted(set(map(str, gpus)))

@@ -1,15 +1,19 @@
 """A cell together with the environments that it resolved to."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
-from harness.conda import COMPILER
 from harness.environments.base import Environment
 from harness.hashing import digest
 from harness.model.cell import Cell, Spec
 from harness.model.result import Outcome, Result, Setup
-from harness.replay.runner import INSIDE
 from harness.scrub import without_addresses
+
+HARNESS = Path(__file__).parents[1]
+# The parts that only ask for verdicts or show them. Any other file, also a new one, is in the cache's key.
+NOT_JUDGING = {"results", "search", "diagnosis", "publish", "commands", "automation", "cli"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,9 @@ class Job:
         identities = [self.cell.script.identity, *(environment.identity for environment in self.environments)]
         if not self.environment or None in identities:
             return None
-        return digest(identities, self.cell.device, self.cell.repeat, machine, _rules())
+        # Only a pinned package may not be shadowed.
+        pinned = [sorted(dict(spec.pins)) for spec in self.cell.specs]
+        return digest(identities, pinned, self.cell.device, self.cell.repeat, machine, _rules())
 
     def result(self, outcome: Outcome, *, cached: bool = False) -> Result:
         cell = self.cell
@@ -64,11 +70,12 @@ def _setup(spec: Spec, environment: Environment | None) -> Setup:
     )
 
 
+def judging_code() -> list[Path]:
+    parts = (part for part in HARNESS.iterdir() if part.name not in NOT_JUDGING)
+    return sorted([*HARNESS.glob("*.py"), *(path for part in parts for path in part.rglob("*.py"))])
+
+
 @cache
 def _rules() -> str:
     """The code that runs and judges a script is an input like any other."""
-    sources = [
-        *INSIDE.rglob("*.py"),
-        *(INSIDE.parent / name for name in ("runner.py", "judge.py", "process_report.py")),
-    ]
-    return digest([path.read_text() for path in sorted(sources)], COMPILER)
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in judging_code())).hexdigest()

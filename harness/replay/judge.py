@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from harness.environments.base import Environment
-from harness.inputs.imports import imports_of
+from harness.inputs.imports import imports_of, imports_of_script
 from harness.model.cell import Cell
 from harness.model.result import Outcome, Verdict
 from harness.model.script import Script
@@ -17,6 +17,8 @@ from harness.sandboxes.base import SHARE_THE_HOST
 from harness.sandboxes.landlock import denied_only_here
 
 CHECK_SECONDS = 300
+# Of an error that is handed to a check as an argument.
+MAX_FAILURE = 8_000
 # The module of each, and its packages.
 FRAMEWORKS = {"torch": {"torch"}, "tensorflow": {"tensorflow", "tensorflow-gpu", "tensorflow-cpu"}}
 LANDLOCK = "Landlock denies this path; a script may write to $TMPDIR"
@@ -25,6 +27,8 @@ NO_NETWORK = "a script has no network unless it is given --network"
 
 @dataclass
 class Judge:
+    """Runs a cell's script, and whatever checks it takes to say what its ending means."""
+
     runner: Runner
     _checks: dict[object, ProcessReport] = field(default_factory=dict)
 
@@ -32,7 +36,7 @@ class Judge:
         self, cell: Cell, environment: Environment, writer: Environment | None, allowance: Allowance
     ) -> Outcome:
         if not allowance.gpu:
-            return self._replay(cell.script, environment, writer, allowance)
+            return self._replay(cell, environment, writer, allowance)
         # A CUDA cell must never pass, or fail, on the CPU.
         trial = self._check(
             environment, cell.script, ["use_gpu.py", *_frameworks(cell, environment)], allowance
@@ -42,39 +46,47 @@ class Judge:
                 "gpu", "in a trial of the GPU"
             )
         cuda = next(iter(re.findall(r"^CUDA version: (.+)", trial.log, re.MULTILINE)), None)
-        return self._replay(cell.script, environment, writer, allowance).model_copy(update={"cuda": cuda})
+        return self._replay(cell, environment, writer, allowance).model_copy(update={"cuda": cuda})
 
     def forget_checks(self) -> None:
         self._checks.clear()
 
     def _replay(
         self,
-        script: Script,
+        cell: Cell,
         environment: Environment,
         writer: Environment | None,
         allowance: Allowance,
         compiled: bool = False,
     ) -> Outcome:
-        on_cpu = replace(allowance, gpu=None)
+        script, on_cpu = cell.script, replace(allowance, gpu=None)
         with self.runner.workspace(script) as workspace:
-            entry = script.writer_entry
-            written = workspace.run_writer(writer, entry, allowance) if writer and entry else None
-            report = written if written and written.errors else workspace.run_script(environment, allowance)
-        if writer and entry and report is written:
+            entry, written = script.writer_entry, None
+            if writer and entry and cell.writer:
+                written = workspace.run_writer(writer, entry, allowance, dict(cell.writer.pins))
+            if written and (written.errors or written.shadow):
+                report = written
+            else:
+                report = workspace.run_script(environment, allowance, dict(cell.spec.pins))
+        if report.shadow:
+            # However it ended, that says nothing of the pinned release.
+            outcome = _outcome(Verdict.UNAVAILABLE, report, report.shadow)
+        elif writer and entry and report is written:
             # Whatever stops the writer, the reader has not met the bug.
             outcome = self._failure(report, writer, script, entry, on_cpu).arisen("writer", "in the writer")
         elif not report.errors:
-            outcome = _outcome(Verdict.PASSED, report, None)
+            outcome = _printed(report) or _outcome(Verdict.PASSED, report, None)
         elif report.may_be_the_compiling and self.runner.stored and not compiled:
             self.runner.stored.compile_files(environment, None)
-            return self._replay(script, environment, writer, allowance, compiled=True)
+            return self._replay(cell, environment, writer, allowance, compiled=True)
         # Before the import check: many real bugs are import errors.
         elif symptom := report.showing(script.symptoms):
             outcome = _outcome(Verdict.REPRODUCED, report, symptom)
         elif report.wants_compiler and not script.compiler:
-            return self._replay(replace(script, compiler=True), environment, writer, allowance)
+            equipped = replace(cell, script=replace(script, compiler=True))
+            return self._replay(equipped, environment, writer, allowance)
         else:
-            outcome = self._failure(report, environment, script, script.entry, on_cpu)
+            outcome = _printed(report) or self._failure(report, environment, script, script.entry, on_cpu)
         cacheable = script.self_contained or all(each.self_contained for each in (written, report) if each)
         return _without(workspace.large.left_out, outcome).model_copy(update={"cacheable": cacheable})
 
@@ -97,19 +109,39 @@ class Judge:
         failed = _outcome(Verdict.FAILED, report, report.errors[0])
         if report.wants_network and not script.network and isolation not in SHARE_THE_HOST:
             failed = failed.annotated(NO_NETWORK)
-        modules = imports_of(entry, script.files).modules
-        if set(modules) <= set(report.imported):
-            return failed
-        bare = self._check(environment, script, ["bare_import.py", *modules], allowance)
+        bare = self._failing_import(report, environment, script, entry, allowance)
         # A library that downloads something as it is imported is not broken.
         # Nor is one whose import shows the symptom: this script got past that.
-        if not bare.errors or bare.wants_network or bare.showing(script.symptoms):
+        if not bare or bare.wants_network or bare.showing(script.symptoms):
             return failed
         if bare.machine_fault or bare.status is None:
             return _outcome(Verdict.INCOMPLETE, bare, bare.errors[-1])
         # An illegal instruction: the wheel was built for a newer processor.
         verdict = Verdict.UNAVAILABLE if bare.errors[0].type == "SIGILL" else Verdict.UNBUILDABLE
         return _outcome(verdict, bare, bare.errors[0]).arisen("import", "in a bare import")
+
+    def _failing_import(
+        self,
+        report: ProcessReport,
+        environment: Environment,
+        script: Script,
+        entry: str,
+        allowance: Allowance,
+    ) -> ProcessReport | None:
+        """A run of the script's imports alone, if that fails too."""
+        imports, imported = imports_of_script(script, entry), set(report.imported)
+        if set(imports.required) - imported:
+            bare = self._check(environment, script, ["bare_import.py", "", *imports.required], allowance)
+            if bare.errors:
+                return bare
+        if set(imports.modules) - set(imports.required) - imported:
+            # The script may do without a guarded or lazy import, which counts only if it is what stopped it.
+            error = report.errors[0]
+            failure = f"{error.type}: {error.message[:MAX_FAILURE]}".replace("\0", "")
+            bare = self._check(environment, script, ["bare_import.py", failure, *imports.modules], allowance)
+            if bare.errors and bare.status is not None and bare.errors[0].type in failure:
+                return bare
+        return None
 
     def _check(
         self, environment: Environment, script: Script, argv: list[str], allowance: Allowance
@@ -146,5 +178,16 @@ def _without(left_out: list[str], outcome: Outcome) -> Outcome:
     )
 
 
+def _printed(report: ProcessReport) -> Outcome | None:
+    """The outcome of a run whose symptom is in its output alone."""
+    if report.printed is None:
+        return None
+    ending = f"it ended with {report.errors[0].type}" if report.errors else "it exited 0"
+    outcome = _outcome(Verdict.REPRODUCED, report, Error.printed(report.printed))
+    return outcome.arisen("output", f"printed in the output; {ending}")
+
+
 def _outcome(verdict: Verdict, report: ProcessReport, error: Error | None) -> Outcome:
-    return Outcome(verdict=verdict, error=error, log=report.log, duration=round(report.seconds, 1))
+    return Outcome(
+        verdict=verdict, error=error, tests=report.tests, log=report.log, duration=round(report.seconds, 1)
+    )

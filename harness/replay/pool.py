@@ -12,13 +12,15 @@ Answer = TypeVar("Answer")
 
 @dataclass(eq=False)
 class _Group(Generic[Item, Answer]):
+    """Items that were started together, and how far they have got."""
+
     waiting: list[tuple[Item, Future[Answer]]]
     running: int = 0
 
 
 @dataclass
 class SpreadingPool(Generic[Item, Answer]):
-    """A free thread goes to the earliest of the groups with the fewest running.
+    """Runs groups of items. A free thread goes to the earliest of the groups with the fewest running.
 
     A group's first cell links its environment and compiles its modules. A sibling beside it could not
     start its script any sooner.

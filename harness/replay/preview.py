@@ -13,6 +13,8 @@ from harness.scrub import without_addresses
 
 @dataclass(frozen=True)
 class Preview:
+    """What `--dry-run` shows of the environments that a run needs."""
+
     # A spec that does not resolve has the reason in place of a lock.
     locks: dict[Spec, Lock | str]
     environments: int

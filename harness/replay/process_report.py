@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
+from harness.model.result import Tests
 from harness.model.symptom import TIMEOUT, Error, Symptom
+from harness.replay.inside.printed import Echoes
 
 OVER_LIMIT = "OverLimit"
 # Generous, as a needless second run with a compiler changes no verdict. Build tools often leave its name out.
@@ -22,9 +24,11 @@ NO_NETWORK = re.compile(
 
 
 class ProcessReport(BaseModel, frozen=True):
+    """What the supervisor saw of one run, and what follows from that."""
+
     # Negative for a signal; None if it ran out of time.
     status: int | None
-    # The uncaught exception, then its causes and contexts.
+    # The uncaught exception or those of the tests, then their causes and contexts.
     chain: list[Error]
     log: str
     seconds: float
@@ -33,12 +37,26 @@ class ProcessReport(BaseModel, frozen=True):
     uncompiled: list[str] = []
     # Of the modules that the script names, those that it had imported when it raised.
     imported: list[str] = []
+    # The file that each pinned module came from.
+    origins: dict[str, str] = {}
+    # Says which of the script's files took a pinned module's place.
+    shadow: Error | None = None
+    # The lines of its output in which a symptom showed.
+    printed: str | None = None
+    tests: Tests | None = None
+    # None if it is no run of tests.
+    tests_succeeded: bool | None = None
     # False if it may have read something that it was not given.
     self_contained: bool = True
 
     @property
     def errors(self) -> list[Error]:
         """Everything that went wrong, the first to be shown first. Empty only on success."""
+        if self.status == 0 and self.tests_succeeded is False:
+            return [
+                *self.chain,
+                Error(type="SystemExit", message="the process exited before pytest finished"),
+            ]
         if self.status == 0:
             return []
         if self.excess:
@@ -52,7 +70,11 @@ class ProcessReport(BaseModel, frozen=True):
         return self.chain or [Error(type="SystemExit", message=f"exit status {self.status}")]
 
     def showing(self, symptoms: Iterable[Symptom]) -> Error | None:
-        return next((e for s in symptoms for e in self.errors if s.matches(e.type, e.message)), None)
+        """A message may quote a worker's traceback, whose source lines are not the error."""
+        said = [
+            (e, Echoes().removed_from(e.message) if 'File "' in e.message else e.message) for e in self.errors
+        ]
+        return next((error for s in symptoms for error, text in said if s.matches(error.type, text)), None)
 
     @property
     def wants_compiler(self) -> bool:

@@ -14,6 +14,8 @@ RepeatRule = Callable[[Result], bool]
 
 @dataclass
 class Repeats:
+    """Holds back the results that need a second run, and settles each when that comes."""
+
     must_repeat: RepeatRule
     # Results that await a run alone.
     waiting: dict[Cell, Result] = field(default_factory=dict)

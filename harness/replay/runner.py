@@ -1,7 +1,7 @@
 """Run a script in a sandbox: a fresh process, a scratch folder, a private HOME."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,11 +12,12 @@ from harness.conda import compiler, compiler_variables
 from harness.environments.base import Environment
 from harness.environments.stored import StoredEnvironments
 from harness.errors import Incomplete
-from harness.inputs.imports import imports_of
+from harness.inputs.imports import imports_of_script
 from harness.model.script import Script
 from harness.replay.hardware import Allowance
 from harness.replay.large_files import LargeFiles, lay_out
 from harness.replay.process_report import ProcessReport
+from harness.replay.shadows import modules_of, shadow_in
 from harness.sandboxes.base import SYSTEM_PATH, Command, Sandbox
 from harness.store.files import write_files
 from harness.store.folder import Store
@@ -46,6 +47,8 @@ VARIABLES = PROBES_OFF | {
 
 @dataclass(frozen=True)
 class Runner:
+    """Makes the workspaces in which scripts run, in one sandbox."""
+
     store: Store
     sandbox: Sandbox
     # None for an existing environment, which is not ours to change and has the system's compiler.
@@ -70,25 +73,40 @@ class Workspace:
     scratch: Path
     large: LargeFiles
 
-    def run_script(self, environment: Environment, allowance: Allowance) -> ProcessReport:
+    def run_script(
+        self, environment: Environment, allowance: Allowance, pins: Iterable[str] = ()
+    ) -> ProcessReport:
         script = self.script
-        start = (
-            [str(INSIDE / "run_test.py"), f"{script.entry}::{script.test}"] if script.test else [script.entry]
-        )
-        return self._run(environment, script.entry, [*start, *script.arguments], allowance)
+        if not script.test:
+            return self._run(environment, script.entry, [script.entry, *script.arguments], allowance, pins)
+        # pytest otherwise keeps to itself what a passing test prints.
+        options = ["-rfEP"] if script.output_patterns else []
+        argv = [str(INSIDE / "run_test.py"), *options, script.test, *script.arguments]
+        report = self._run(environment, script.entry, argv, allowance, pins)
+        return report.model_copy(update={"tests_succeeded": bool(report.tests_succeeded)})
 
-    def run_writer(self, environment: Environment, entry: str, allowance: Allowance) -> ProcessReport:
-        return self._run(environment, entry, [entry], replace(allowance, gpu=None))
+    def run_writer(
+        self, environment: Environment, entry: str, allowance: Allowance, pins: Iterable[str] = ()
+    ) -> ProcessReport:
+        return self._run(environment, entry, [entry], replace(allowance, gpu=None), pins)
 
     def _run(
-        self, environment: Environment, entry: str, argv: Sequence[str], allowance: Allowance
+        self,
+        environment: Environment,
+        entry: str,
+        argv: Sequence[str],
+        allowance: Allowance,
+        pins: Iterable[str],
     ) -> ProcessReport:
-        modules = imports_of(entry, self.script.files).modules
+        modules = imports_of_script(self.script, entry).modules
+        pinned = modules_of(environment, pins)
         if stored := self.runner.stored:
             stored.compile_imports(environment, modules)
         request = {
             "argv": argv,
             "modules": modules,
+            "watched": list(pinned),
+            "patterns": self.script.output_patterns,
             "timeout": self.script.timeout,
             "memory": allowance.memory,
             "given_bytes": self.large.copied_bytes,
@@ -105,7 +123,8 @@ class Workspace:
             raise Incomplete(f"the script could not be run: {last_line or 'no answer'}", log=output) from None
         if stored and report.uncompiled:
             stored.compile_files(environment, report.uncompiled)
-        return report.model_copy(update={"self_contained": finished.self_contained})
+        shadow = shadow_in((self.scratch / "work").resolve(), entry, pinned, report.origins)
+        return report.model_copy(update={"self_contained": finished.self_contained, "shadow": shadow})
 
     def command(self, environment: Environment, argv: Sequence[str], allowance: Allowance) -> Command:
         script, home = self.script, self.scratch / "home"
@@ -122,6 +141,7 @@ class Workspace:
             variables | script.variables,
             readable=[INSIDE, *environment.folders, *tools, *self.large.mounted],
             writable=[home],
+            covered=self.large.covered,
             network=script.network,
             gpu=allowance.gpu,
             memory=allowance.memory,

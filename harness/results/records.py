@@ -64,11 +64,15 @@ def variant_record(kind: Kind, summary: str, script: Script) -> VariantRecord:
 
 def subject_record(subject: Subject, cells: Sequence[Result]) -> CaseRecord:
     """For a user's own script."""
-    script, title = subject.script, without_escapes(subject.script.entry)
+    script = subject.script
+    command = [without_passwords(without_escapes(script.test or script.entry))]
+    command += [f"--env={name}=VALUE" for name in script.variables] + ["--", "ARGS"] * bool(script.arguments)
+    # With the values left out, only the name tells two such runs apart.
+    title = " ".join(command) + f" ({subject.case})" * (len(command) > 1)
     symptoms = tuple(s.model_copy(update={"message": without_passwords(s.message)}) for s in script.symptoms)
     variants = {subject.variant: variant_record("failure", title, script)}
     return record_from_cells(cells).model_copy(
-        update={"title": title, "symptoms": symptoms, "variants": variants}
+        update={"title": title, "command": tuple(command), "symptoms": symptoms, "variants": variants}
     )
 
 

@@ -30,6 +30,8 @@ class CaseRecord(BaseModel, frozen=True):
     title: str
     # A user's own script has no source, cause or reported environment.
     source: Source | None = None
+    # What `try` is given to run a user's script, with no value of an argument or a variable.
+    command: tuple[str, ...] = Field((), exclude_if=lambda words: not words)
     cause: str = ""
     emulates: str | None = None
     reconstructs: str | None = None

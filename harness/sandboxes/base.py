@@ -58,6 +58,8 @@ class Command:
     gpu: Gpu | None = None
     # The supervisor keeps a script to this; a sandbox stops what it cannot see or is too slow for.
     memory: int | None = None
+    # Paths within the readable ones, each with what a sandbox that has mounts shows in its place.
+    covered: Mapping[Path, Path] = field(default_factory=dict)
 
     def environment(self, temporary: str = "/tmp") -> dict[str, str]:
         return {"PATH": SYSTEM_PATH, "TMPDIR": temporary, **self.variables}
@@ -68,14 +70,17 @@ class Command:
             return {}
         return {"CUDA_VISIBLE_DEVICES": self.gpu.index or self.gpu.uuid, "CUDA_DEVICE_ORDER": "PCI_BUS_ID"}
 
-    def mounts(self) -> list[tuple[Path, bool]]:
-        """Each path and whether it is writable, parents first."""
-        modes = dict.fromkeys(self.readable, False) | dict.fromkeys((*self.writable, self.folder), True)
-        return sorted(modes.items())
+    def mounts(self) -> list[tuple[Path, Path, bool]]:
+        """Each source, its place and whether it is writable, parents first."""
+        modes = dict.fromkeys((*self.readable, *self.covered), False)
+        modes |= dict.fromkeys((*self.writable, self.folder), True)
+        return [(self.covered.get(path, path), path, writable) for path, writable in sorted(modes.items())]
 
 
 @dataclass(frozen=True)
 class Finished:
+    """How a command ended."""
+
     # None if it ran out of time.
     status: int | None
     output: str
@@ -84,6 +89,8 @@ class Finished:
 
 
 class Sandbox(Protocol):
+    """Runs commands apart from the caller's files, variables and network, as far as it can."""
+
     name: str
     isolation: str
     # Changes whenever the system under the environments does.

@@ -27,6 +27,8 @@ NEEDS_TOOLKIT = "Docker passes a GPU on only with the NVIDIA Container Toolkit; 
 
 
 class DockerSandbox:
+    """Runs each command in a container of its own, which is removed afterwards."""
+
     name = "docker"
     isolation = "container"
 
@@ -88,7 +90,7 @@ class DockerSandbox:
             entrypoint=[str(part) for part in command.argv],
             working_dir=str(command.folder),
             environment=command.environment(),
-            mounts=[Mount(str(path), str(path), "bind", read_only=not rw) for path, rw in command.mounts()],
+            mounts=[Mount(str(to), str(path), "bind", read_only=not rw) for path, to, rw in command.mounts()],
             # The host's network reaches whichever mirror or proxy the host's own pip does.
             network_mode="host" if command.network else "none",
             hostname=HOSTNAME,

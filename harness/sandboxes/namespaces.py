@@ -42,7 +42,7 @@ class NamespaceSandbox(ProcessSandbox):
             argv += ["--ro-bind-try", path, path]
         for device in gpu_devices() if command.gpu else []:
             argv += ["--dev-bind-try", device, device]
-        for mount, writable in command.mounts():
-            argv += ["--bind" if writable else "--ro-bind", mount, mount]
+        for source, place, writable in command.mounts():
+            argv += ["--bind" if writable else "--ro-bind", source, place]
         argv += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", command.folder, "--", *command.argv]
         return argv

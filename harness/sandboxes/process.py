@@ -20,6 +20,8 @@ SECONDS_TO_TIDY = 5
 
 
 class ProcessSandbox:
+    """Runs a command as a process group that can be ended whole. Its subclasses add the confinement."""
+
     name = "local"
     isolation = "none"
 

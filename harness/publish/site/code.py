@@ -47,8 +47,9 @@ def replay_line(case: CaseRecord, cell: Result) -> str:
     pins = [f"{name}=={version}" for name, version in cell.pins.items()]
     device = ["--device", cell.device] if cell.device != "cpu" else []
     python = minor_of(cell.python)
+    target, *own = case.command or [case.title]
     if not case.reported:
-        words = ["try", case.title, "--python", python, *(word for pin in pins for word in ("--with", pin))]
+        words = ["try", target, "--python", python, *(word for pin in pins for word in ("--with", pin))]
         words += ["--as-of", "today"] if cell.cutoff == "today" else []
     elif cell.cutoff in FRESH and not (cell.cutoff == "today" and (cell.latest or _as_reported(case, cell))):
         # Which install is verified depends on the case's other cells.
@@ -65,7 +66,7 @@ def replay_line(case: CaseRecord, cell: Result) -> str:
         )
         words = ["run", cell.case, "--variant", cell.variant, "--profile", "full"]
         words += [word for pin in pins for word in ("--only", pin)]
-    return shlex.join(["compatrix", *words, *device, "--rerun"])
+    return shlex.join(["compatrix", *words, *device, "--rerun", *own])
 
 
 def _as_reported(case: CaseRecord, cell: Result) -> bool:

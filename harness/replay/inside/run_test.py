@@ -1,33 +1,75 @@
-"""Run one pytest test as `python -m pytest` would, and end as a script does: with the test's own error."""
+"""Run tests as `python -m pytest` would, and report their errors and whether pytest saw them through."""
 
 import importlib
 import os
 import sys
-from typing import Any
+from typing import Any, Iterator
+
+MAX_NAMED = 1_000
+# They only say where pytest was when it met the error.
+WRAPPERS = ("CollectError", "ConftestImportFailure")
+
+pytest: Any = importlib.import_module("pytest")
+hook: Any = sys.modules["_compatrix_hook"]
 
 
 class Watcher:
+    """A pytest plugin that passes each failure on at once, since the next test may kill the process."""
+
     def __init__(self) -> None:
-        self.errors: "list[BaseException]" = []
-        self.passed = False
+        self.passed = self.failed_as_expected = 0
+        self.failed: "list[str]" = []
+        self.stopped = False
+
+    def report(self, succeeded: bool = False) -> None:
+        hook.record(tests={"passed": self.passed, "failed": self.failed}, tests_succeeded=succeeded)
+
+    def met(self, error: BaseException) -> None:
+        while type(error).__name__ in WRAPPERS and (error.__cause__ or error.__context__):
+            error = error.__cause__ or error.__context__ or error
+        if len(hook.ERRORS) < hook.MAX_LINKS:
+            hook.ERRORS.append(error)
+            self.report()
+
+    @pytest.hookimpl(hookwrapper=True)  # type: ignore[untyped-decorator]
+    def pytest_load_initial_conftests(self) -> Iterator[None]:
+        outcome: Any = yield
+        if outcome.excinfo:
+            self.met(outcome.excinfo[1])
 
     def pytest_exception_interact(self, call: Any) -> None:
-        error = call.excinfo.value
-        if type(error).__name__ == "CollectError":
-            error = error.__cause__ or error.__context__ or error
-        self.errors.append(error)
+        self.met(call.excinfo.value)
+
+    def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
+        """Also called for pytest.exit, which may ask for the exit status 0."""
+        self.stopped = True
+        self.met(excinfo.value)
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.failed and report.nodeid not in self.failed and len(self.failed) < MAX_NAMED:
+            self.failed.append(str(report.nodeid))
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        self.passed |= report.when == "call" and report.passed
+        self.pytest_collectreport(report)
+        # A subtest has a context, and is counted with its test.
+        if report.when == "call" and not hasattr(report, "context"):
+            self.passed += report.passed and report.nodeid not in self.failed
+            self.failed_as_expected += report.skipped and hasattr(report, "wasxfail")
+
+
+def main() -> int:
+    sys.path[0] = os.getcwd()
+    watcher = Watcher()
+    status = int(pytest.main(["-q", "-p", "no:cacheprovider", *sys.argv[1:]], [watcher]))
+    ran = watcher.passed or watcher.failed_as_expected
+    succeeded = bool(ran) and not (status or watcher.failed or watcher.stopped)
+    if not succeeded and not hook.ERRORS:
+        what = f"{watcher.failed[0]} failed" if watcher.failed else "the test was skipped or did not run"
+        what = "the tests passed, but their run failed" if ran and not watcher.failed else what
+        watcher.met(RuntimeError(f"{what} (pytest's exit status was {status})"))
+    watcher.report(succeeded)
+    return int(not succeeded)
 
 
 if __name__ == "__main__":
-    sys.path[0] = os.getcwd()
-    watcher = Watcher()
-    status = importlib.import_module("pytest").main(
-        ["-q", "-p", "no:cacheprovider", *sys.argv[1:]], [watcher]
-    )
-    if watcher.errors:
-        raise watcher.errors[0]
-    if status or not watcher.passed:
-        raise RuntimeError(f"the test was skipped or did not run (pytest's exit status was {int(status)})")
+    sys.exit(main())

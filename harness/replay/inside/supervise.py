@@ -6,6 +6,7 @@ A sandbox cannot tell a signal from an exit status, and a script that is PID 1 i
 import contextlib
 import ctypes
 import json
+import marshal
 import os
 import signal
 import subprocess
@@ -13,7 +14,8 @@ import sys
 import threading
 import time
 
-HOOK = os.path.join(os.path.dirname(os.path.abspath(__file__)), "hook")
+HERE = os.path.dirname(os.path.abspath(__file__))
+HOOK = os.path.join(HERE, "hook")
 HEAD_BYTES = 4_000
 TAIL_BYTES = 12_000
 PR_SET_CHILD_SUBREAPER = 36
@@ -23,11 +25,16 @@ PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 
 
 class Log(threading.Thread):
-    """Drains a pipe, keeping its start and its end."""
+    """Drains a pipe, keeping its start and its end, and searching all of it for the patterns."""
 
-    def __init__(self, pipe: int) -> None:
+    def __init__(self, pipe: int, patterns: "list[str]") -> None:
         super().__init__(daemon=True)
         self.pipe, self.kept, self.dropped = pipe, bytearray(), 0
+        self.search = None
+        if patterns:
+            sys.path.append(HERE)
+            printed = __import__("printed")
+            self.search = printed.Search(patterns, printed.Echoes(source_line))
 
     def run(self) -> None:
         for chunk in iter(lambda: os.read(self.pipe, 65536), b""):
@@ -35,6 +42,10 @@ class Log(threading.Thread):
             excess = max(0, len(self.kept) - HEAD_BYTES - TAIL_BYTES)
             del self.kept[HEAD_BYTES : HEAD_BYTES + excess]
             self.dropped += excess
+            if self.search:
+                self.search.feed(chunk)
+        if self.search:
+            self.search.feed(b"", last=True)
 
     def text(self) -> str:
         head, tail = self.kept[:HEAD_BYTES], self.kept[HEAD_BYTES:]
@@ -43,6 +54,14 @@ class Log(threading.Thread):
             head = (head.rpartition(b"\n")[0] or head) + b"\n[about %d bytes left out]\n" % self.dropped
             tail = tail.partition(b"\n")[2] or tail
         return (head + tail).decode(errors="replace")
+
+
+def source_line(path: str, number: int) -> str:
+    import linecache  # Slow to import, and needed only after a warning.
+
+    with contextlib.suppress(ValueError, SyntaxError):
+        return linecache.getline(path, number) if os.path.isfile(path) else ""
+    return ""
 
 
 def descendants() -> "dict[int, int]":
@@ -128,15 +147,22 @@ def read(path: str) -> str:
 
 
 def supervise(
-    argv: "list[str]", modules: "list[str]", timeout: float, memory: int, given_bytes: int
+    argv: "list[str]",
+    modules: "list[str]",
+    watched: "list[str]",
+    patterns: "list[str]",
+    timeout: float,
+    memory: int,
+    given_bytes: int,
 ) -> "dict[str, object]":
     notes = os.path.join(os.environ["TMPDIR"], f".compatrix-{os.getpid()}")
     os.mkdir(notes)
     path = os.pathsep.join(filter(None, [HOOK, os.environ.get("PYTHONPATH")]))
     variables = dict(os.environ, PYTHONPATH=path, COMPATRIX_MODULES=" ".join(modules))
     variables.update(COMPATRIX_REPORT=f"{notes}/report", COMPATRIX_UNCOMPILED=f"{notes}/uncompiled")
+    variables.update(COMPATRIX_WATCHED=" ".join(watched))
     reading, writing = os.pipe()
-    log, watch, excess = Log(reading), Watch(memory, given_bytes), None
+    log, watch, excess = Log(reading, patterns), Watch(memory, given_bytes), None
     log.start()
     started = time.monotonic()
     try:
@@ -157,9 +183,10 @@ def supervise(
         end_descendants()
     log.join(5)
     ending = {"chain": [], "uncompiled": sorted(set(read(f"{notes}/uncompiled").splitlines()))}
-    with contextlib.suppress(ValueError):
-        ending.update(json.loads(read(f"{notes}/report")))
-    return dict(ending, status=status, excess=excess, log=log.text(), seconds=seconds)
+    with contextlib.suppress(OSError, EOFError, ValueError, TypeError), open(f"{notes}/report", "rb") as file:
+        ending.update(marshal.load(file))
+    printed = log.search and log.search.found
+    return dict(ending, status=status, excess=excess, log=log.text(), printed=printed, seconds=seconds)
 
 
 def main() -> None:
