@@ -125,3 +125,19 @@ def test_a_warning_that_only_compiling_gives_is_not_the_librarys_failure(project
     index.wheel("widget", "2.0", "2021-12-01", f"# {project.root}\nPATTERN = '\\d'")
     project.case({"repro": "import warnings; warnings.simplefilter('error'); __import__('widget')"})
     assert project.run("--only", "widget==2.0", profile="quick").only["verdict"] == "passed"
+
+
+def test_an_optional_import_counts_only_where_it_stopped_the_script(project, index):
+    broken = {"gpu": "raise ImportError('no GPU')", "extra": "raise ImportError('no extra')"}
+    index.wheel("widget", "2.0", "2021-12-01", modules=broken)
+    guarded = "try:\n    import widget.gpu\nexcept ImportError:\n    "
+    lazy = "def later():\n    import widget.extra\n"
+    scripts = {
+        "repro": f"{guarded}pass\n{lazy}1 / 0",
+        "in_the_handler": f"{guarded}1 / 0",
+        "by_a_lazy_helper": "def later():\n    import helper\n1 / 0",
+        "called": f"{guarded}pass\n{lazy}later()",
+    }
+    reported = {"python": "3.9", "pins": {"widget": "2.0"}}
+    project.case(scripts | {"helper": "import widget.gpu"}, fixes=fixes(scripts), reported=reported)
+    assert project.run().verdicts == dict.fromkeys(scripts, "failed") | {"called": "unbuildable"}
