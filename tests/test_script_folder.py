@@ -1,5 +1,6 @@
 """What belongs to a user's script: its files, its arguments, and not our reports."""
 
+from support.kernel import offering
 from support.project import USES_WIDGET, WORKING
 
 
@@ -46,6 +47,17 @@ def test_hidden_files_stay_out_of_large_folders(project, sandbox):
     """
     cell = project.ask("try", script, "--python=3.9", sandbox=sandbox).only
     assert cell["verdict"] == "passed", cell["log"]
+
+
+def test_under_landlock_they_are_at_least_not_in_the_scripts_folder(project):
+    put(project.root / "mine", "data/.env", "data/rows.csv")
+    with (project.root / "mine/data/large.bin").open("wb") as large:
+        large.truncate(60_000_000)
+    (project.root / "mine/s.py").write_text("open('data/rows.csv'); open('data/.env')")
+    options = offering("landlock")
+    del options["sandbox"]
+    cell = project.command("try", "mine/s.py", "--json", "--python=3.9", **options).only
+    assert (cell["isolation"], cell["error"]["message"][-11:]) == ("landlock", "'data/.env'")
 
 
 def test_other_arguments_are_another_case_and_reports_are_no_part_of_it(project):

@@ -3,7 +3,7 @@
 import importlib
 import os
 import sys
-from typing import Any, Iterator
+from typing import Any, Generator
 
 MAX_NAMED = 1_000
 # They only say where pytest was when it met the error.
@@ -32,8 +32,8 @@ class Watcher:
             self.report()
 
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[untyped-decorator]
-    def pytest_load_initial_conftests(self) -> Iterator[None]:
-        outcome: Any = yield
+    def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
+        outcome = yield
         if outcome.excinfo:
             self.met(outcome.excinfo[1])
 
