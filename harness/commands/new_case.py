@@ -28,7 +28,7 @@ BLANK_SCRIPT = b'raise NotImplementedError("call the real library here, and asse
 BLANK_MATRIX = """\
 profiles:
   quick: {reported: all, boundaries: main, newest: main}
-  full: {reported: all, boundaries: all, newest: all, listed: all}
+  full: {reported: all, boundaries: all, newest: all, listed: all, exact: failing}
 """
 FIXES = "# fixes:\n#   script_name: What it changes, in one line.\n"
 # Paths, addresses and long numbers would not recur.

@@ -23,7 +23,7 @@ from harness.text_file import MAX_JSON_BYTES, decode, read_text
 
 RESULTS = "results.json"
 # Few cells have these fields, and the others are shorter without.
-ONLY_IF_SET = ("marked", "stage", "remedied", "build_tools", "tests")
+ONLY_IF_SET = ("marked", "stage", "remedied", "build_tools")
 
 
 def safe_name(name: str) -> str:
