@@ -44,8 +44,10 @@ def cells_of(root: Path) -> list[Cell]:
 
 
 def install_arguments(spec: Spec) -> list[str]:
-    """For uv, to the packages that Compatrix would choose."""
-    return [f"--exclude-newer={spec.as_of:%Y-%m-%dT%H:%M:%SZ}", *spec.requirements, "setuptools"]
+    """For uv, to the packages that Compatrix would choose, unless one needs a newer setuptools."""
+    bundled = conda.interpreter(Store.default(), spec.pythons[0]).bundled_setuptools
+    seed = [f"setuptools<={bundled}"] if bundled else []
+    return [f"--exclude-newer={spec.as_of:%Y-%m-%dT%H:%M:%SZ}", *spec.requirements, *seed]
 
 
 @dataclass

@@ -1,11 +1,14 @@
-"""Programs from conda-forge, provisioned into the store: interpreters, a compiler and bubblewrap."""
+"""Programs from conda-forge, provisioned into the store: interpreters, pip, a compiler and bubblewrap."""
 
 import os
+import shutil
 import subprocess
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from packaging.version import Version
 
 from harness.errors import Incomplete
 from harness.hashing import digest
@@ -24,6 +27,8 @@ SYSTEM = (
 
 @dataclass(frozen=True)
 class Interpreter:
+    """A provisioned Python, from which environments are made."""
+
     prefix: Path
     version: str
     # Covers the exact builds of Python and of the libraries under it.
@@ -41,14 +46,28 @@ class Interpreter:
     def bytecode_tag(self) -> str:
         return f"cpython-{self.minor.replace('.', '')}"
 
+    @property
+    def bundled_wheels(self) -> Path:
+        return self.prefix / f"lib/python{self.minor}/ensurepip/_bundled"
+
+    @property
+    def bundled_setuptools(self) -> str | None:
+        """The version that `python -m venv` installs. From 3.12 on there is none."""
+        return next((path.name.split("-")[1] for path in self.bundled_wheels.glob("setuptools-*.whl")), None)
+
+
+@dataclass(frozen=True)
+class Pip:
+    """A provisioned pip, which is imported from its folder."""
+
+    folder: Path
+    version: str
+
 
 def python_prefix(store: Store, minor: str) -> Path:
     def build(prefix: Path) -> None:
         _install(store, prefix, f"python={minor}", *SYSTEM)
-        library = f"{prefix}/lib/python{minor}"
-        compileall = [f"{prefix}/bin/python", "-I", "-m", "compileall", "-qq", "-x", "/tests?/", library]
-        with suppress(subprocess.TimeoutExpired):
-            subprocess.run(compileall, env={}, capture_output=True, check=False, timeout=600)
+        _compile(prefix / "bin/python", prefix / f"lib/python{minor}")
 
     return store.build_once("programs", f"python-{minor}-{digest(SYSTEM)[:6]}", build)
 
@@ -59,6 +78,23 @@ def interpreter(store: Store, minor: str) -> Interpreter:
     builds = sorted(path.stem for path in prefix.glob("conda-meta/*.json"))
     version = next(name.split("-")[1] for name in builds if name.startswith(f"python-{minor}."))
     return Interpreter(prefix, version, digest(builds))
+
+
+def pip(store: Store, python: Interpreter, spec: str) -> Pip:
+    """The newest that meets the spec and runs on this Python."""
+
+    def build(folder: Path) -> None:
+        with store.scratch() as prefix:
+            # A release that is held back predates the newer Pythons, and runs on them all the same.
+            minor = python.minor if spec == "pip" else min(python.minor, "3.12", key=Version)
+            _install(store, prefix, spec, f"python={minor}")
+            site = prefix / f"lib/python{minor}/site-packages"
+            shutil.copytree(site / "pip", folder / "pip")
+            (folder / "version").write_text(next(prefix.glob("conda-meta/pip-*")).name.split("-")[1])
+        _compile(python.executable, folder)
+
+    folder = store.build_once("programs", f"pip-{python.minor}-{digest(spec)[:6]}", build)
+    return Pip(folder, (folder / "version").read_text())
 
 
 def compiler(store: Store) -> Path:
@@ -85,6 +121,13 @@ def bubblewrap(store: Store) -> Path:
 
 def provisioned_bubblewrap(store: Store) -> Path | None:
     return bubblewrap(store) if store.built("programs", "bubblewrap") else None
+
+
+def _compile(python: Path, folder: Path) -> None:
+    """A sandbox shows the folder read-only, so no bytecode is written later."""
+    compileall = [str(python), "-I", "-m", "compileall", "-qq", "-x", "/tests?/", str(folder)]
+    with suppress(subprocess.TimeoutExpired):
+        subprocess.run(compileall, env={}, capture_output=True, check=False, timeout=600)
 
 
 def _install(store: Store, prefix: Path, *specs: str) -> None:

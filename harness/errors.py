@@ -2,6 +2,8 @@
 
 
 class CompatrixError(Exception):
+    """A failure with a message for the user, and perhaps a hint and a tool's output."""
+
     exit_status = 3
 
     def __init__(self, message: str, *, hint: str = "", log: str = "") -> None:
@@ -22,6 +24,10 @@ class Incomplete(CompatrixError):
 
 class Unbuildable(CompatrixError):
     """These versions cannot be installed together."""
+
+
+class Conflict(Unbuildable):
+    """The requirements exclude each other, among the releases of any date."""
 
 
 class BuildFailed(Unbuildable):

@@ -32,13 +32,13 @@ def test_dependencies_and_python_are_those_of_the_release_date(project, index):
     assert cell["python"].startswith("3.9.")
 
 
-def test_python_3_6_is_provisioned_with_setuptools_lifted_past_the_cutoff(project, index):
+def test_python_3_6_is_provisioned_with_the_setuptools_that_it_bundles(project, index):
     index.wheel("widget", "0.1", "2018-01-01", WORKING)
     cell = reported(project, {"widget": "0.1"}, python="3.6")
     assert (cell["verdict"], cell["python"][:4], cell["packages"]["setuptools"]) == (
         "passed",
         "3.6.",
-        "40.8.0",
+        "40.6.2",
     )
 
 

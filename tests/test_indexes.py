@@ -144,7 +144,7 @@ def test_an_undated_release_that_was_left_out_is_recorded(environments, index):
     index.wheel("widget", "2.0", None)
     environment = describe(environments(), "widget")
     assert environment.packages["widget"] == "1.0"
-    assert environment.remedies == ("left out widget 2.0, which the index does not date",)
+    assert [r.text for r in environment.remedies] == ["left out widget 2.0, which the index does not date"]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,9 @@ from pydantic import BaseModel
 from harness.hashing import digest
 from harness.model.remedy import Remedy
 
+# In place of an address: a wheel that comes with the interpreter.
+BUNDLED = "bundled:"
+
 
 class Package(BaseModel, frozen=True):
     """A release, and the one file of it that is installed."""
@@ -28,6 +31,10 @@ class Package(BaseModel, frozen=True):
         return digest(self.filename, self.hashes)
 
     @property
+    def bundled(self) -> bool:
+        return self.url.startswith(BUNDLED)
+
+    @property
     def from_source(self) -> bool:
         return not self.filename.endswith(".whl")
 
@@ -44,6 +51,9 @@ class Lock(BaseModel, frozen=True):
     packages: dict[str, Package]
     as_of: datetime | None
     remedies: tuple[Remedy, ...] = ()
+    build_constraints: tuple[str, ...] = ()
+    # Known once its source releases have been built.
+    build_tools: dict[str, str] = {}
 
     @property
     def versions(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ from email.parser import BytesHeaderParser
 from typing import Any
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.version import InvalidVersion, Version
 
 
 def repair_requirement(text: str) -> str:
@@ -13,11 +14,23 @@ def repair_requirement(text: str) -> str:
     requirement = re.sub(r"([<>]=?|~=)\s*([\w.!]+?)(?:\.?\*|\+[\w.]+)+", r"\1\2", requirement)
     # `>=1.0<2.0`: a missing comma.
     requirement = re.sub(r"(?<=[<>=])(\s*\d[\w.*]*)\s*(?=[<>]|[!=~]=)", r"\1,", requirement)
+    # `>=2011k` and `>=1.0dev-r123`: of a version from before PEP 440, the numbers are kept.
+    requirement = re.sub(r"(?<=[<>=])(\s*)(\d+(?:\.\d+)*)([^\s,)]*)", _valid_version, requirement)
     return (requirement + separator + marker).strip()
 
 
-def repaired_metadata(name: str, version: str, metadata: bytes) -> dict[str, Any] | None:
+def _valid_version(match: re.Match[str]) -> str:
+    try:
+        Version((match[2] + match[3]).removesuffix(".*"))
+    except InvalidVersion:
+        return match[1] + match[2]
+    return match[0]
+
+
+def repaired_metadata(name: str, version: str, metadata: bytes | None) -> dict[str, Any] | None:
     """An entry for uv's `dependency-metadata`, or None if the requirements are beyond repair."""
+    if metadata is None:
+        return None
     headers = BytesHeaderParser().parsebytes(metadata)
     try:
         requires = [

@@ -1,6 +1,7 @@
 """pylock.toml (PEP 751), in which uv names the files of a resolution and is told which one to install."""
 
 import tomllib
+from collections.abc import Mapping
 from typing import Any
 
 import tomli_w
@@ -14,8 +15,10 @@ from harness.index.tags import ranked_tags
 IMAGE_GLIBC = Version("2.36")
 
 
-def read_pylock(text: str, python: str) -> dict[str, Package]:
-    return {entry["name"]: _package(entry, python) for entry in tomllib.loads(text).get("packages", [])}
+def read_pylock(text: str, python: str, known: Mapping[str, Package]) -> dict[str, Package]:
+    """The `known` packages were asked for by their very files."""
+    entries = tomllib.loads(text).get("packages", [])
+    return {entry["name"]: known.get(entry["name"]) or _package(entry, python) for entry in entries}
 
 
 def pylock_of(name: str, package: Package) -> str:

@@ -1,120 +1,204 @@
-"""Choose exact packages as of a date, with the general remedies that old releases need."""
+"""Choose a spec's exact packages, trying what the ladder of remedies offers until they install."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from packaging.version import Version
 
 from harness import conda
+from harness.environments import pip, remedies, uv_log
 from harness.environments.lock import Lock, Package
 from harness.environments.metadata import repaired_metadata
+from harness.environments.remedies import Failure, Ladder
+from harness.environments.seed import SETUPTOOLS, seed
 from harness.environments.undated import Undated, for_want_of_dates, known_to_be_later, undated_in
-from harness.environments.uv import TORCH_ON_CPU, Resolution, Uv, cutoff_of, cutoff_settings
-from harness.errors import Incomplete, Unbuildable
+from harness.environments.uv import TORCH_ON_CPU, Resolution, Settings, Uv, cutoff_of, cutoff_settings
+from harness.errors import Conflict, Incomplete, Unbuildable
 from harness.index.client import Index
 from harness.index.pytorch import is_pytorchs
-from harness.index.release import Release
-from harness.model.cell import GRACE, Spec
-from harness.model.remedy import Remedy, RemedyKind
+from harness.model.cell import Spec
+from harness.model.remedy import Remedy, RemedyKind, of_kind
+from harness.model.symptom import Error
 
 TORCH_FAMILY = ("torch", "torchvision", "torchaudio")
-INVALID_METADATA = re.compile(r"Metadata for `([^`]+)` \(v([^)]+)\) could not be parsed")
-NOT_FOUND = re.compile(r"([\w.-]+)(?:\[\S*\])? was not found in the package registry")
-TOO_FEW = re.compile(
-    r"(?:[Bb]ecause|and) (?:only(?: the following versions of)?|there \w+ no versions? of) ([\w.-]+)"
-)
-HIDDEN_PIN = re.compile(r"`([\w.-]+)` was filtered by `exclude-newer`[^`]*The requested version")
-WITHOUT_WHEEL = re.compile(r"(?:only found wheels for|Failed to (?:download and )?build) `([\w.-]+)")
 
 
-def resolve(spec: Spec, index: Index, uv: Uv, prove: Callable[[Lock], object]) -> Lock:
-    """Try each of the spec's Pythons. `prove` may reject a lock by raising Unbuildable."""
-    failures: list[tuple[str, Unbuildable]] = []
-    for position, python in enumerate(spec.pythons):
-        can_step_down = any(Version(other) < Version(python) for other in spec.pythons[position + 1 :])
-        remedies = [
-            Remedy(kind=RemedyKind.OTHER_PYTHON, text=f"passed over Python {tried}: {failure}")
-            for tried, failure in failures
-        ]
+def resolve(spec: Spec, index: Index, uv: Uv, prove: Callable[[Lock], Lock]) -> Lock:
+    """`prove` completes a lock, or rejects it by raising Unbuildable."""
+    # The lock lists only the remedies that are added here.
+    asked = replace(spec, remedies=())
+    ladder = Ladder(asked, index)
+    step: Spec | None = asked
+    failures: dict[str, Unbuildable] = {}
+    unbuilt: list[Lock] = []
+    while step:
+        attempt = Attempt(step, index, uv)
         try:
-            lock = Attempt(spec, python, can_step_down, index, uv, spec.as_of, remedies).lock()
-            prove(lock)
-        except Unbuildable as failure:
-            failures.append((python, failure))
-        else:
-            return lock
-    raise next(failure for _, failure in failures if not isinstance(failure, PythonTooNew))
+            lock = attempt.lock()
+            sources = {
+                name: package.version for name, package in lock.packages.items() if package.from_source
+            }
+            if not (step := ladder.to_spare_a_build(step, sources)):
+                return prove(lock)
+            unbuilt.append(lock)
+        except Unbuildable as error:
+            failures[attempt.python.minor], failure = attempt.examine(error)
+            step = ladder.to_install(attempt.spec, failure)
+            if not step or step.pythons != attempt.spec.pythons:
+                attempt.rule_out_undated(error.log)
+    # Sparing a build must not cost an environment that the build would give.
+    if unbuilt:
+        try:
+            return prove(unbuilt[0])
+        except Unbuildable as error:
+            failures[unbuilt[0].python] = error
+    first = failures[spec.pythons[0]]
+    if isinstance(first, Conflict) and not all(isinstance(other, Conflict) for other in failures.values()):
+        raise Unbuildable(str(first), log=first.log)
+    raise first
 
 
-class PythonTooNew(Unbuildable):
-    """Not a failure yet: an older Python would spare a source build."""
-
-
-@dataclass
+@dataclass(frozen=True)
 class Attempt:
-    """Resolving on one Python. Each remedy is applied at most once a package, so the loop ends."""
+    """Resolving one spec on its first Python, with the remedies that it lists."""
 
     spec: Spec
-    python: str
-    can_step_down: bool
     index: Index
     uv: Uv
-    as_of: datetime | None
-    remedies: list[Remedy]
-    repairs: dict[tuple[str, str], dict[str, Any] | None] = field(default_factory=dict)
-    exempt: set[str] = field(default_factory=set)
-    waited_for: set[str] = field(default_factory=set)
-    # Releases without a date, let in only to learn whether the failure was for want of them.
-    undated: Undated = field(default_factory=dict)
-    undated_log: str = ""
+
+    @cached_property
+    def python(self) -> conda.Interpreter:
+        return conda.interpreter(self.uv.store, self.spec.pythons[0])
 
     def lock(self) -> Lock:
-        while True:
-            try:
-                resolution = self._resolve()
-            except Unbuildable as failure:
-                if not (self._remedy(failure.log) or self._admit_undated(failure.log)):
-                    raise
-                continue
+        spec, notes = self.spec, []
+        obstacle = pip.obstacle(spec, self.python.minor, self.uv.index) if spec.by_pip else None
+        if spec.by_pip and not obstacle:
+            lenient = bool(of_kind(RemedyKind.METADATA, spec.remedies))
+            versions = pip.Pip(self.uv, self.python, self._seed.get(SETUPTOOLS)).choose(spec, lenient=lenient)
+            packages = self._seed | self._files(versions)
+            # The CPU builds are to be had at pip's versions.
+            spec = replace(spec, constraints=tuple(f"{n}=={p.version}" for n, p in packages.items()))
+        else:
+            resolution = self._resolve()
             packages = resolution.packages
-            if self.undated:
-                needed = [n for n, p in packages.items() if Version(p.version) in self.undated.get(n, ())]
-                raise for_want_of_dates(needed or self.undated, self.undated_log)
-            packages, cpu_builds = self._with_cpu_builds(packages)
-            late = self._late_wheels(packages)
-            packages |= late
-            too_new = [n for n, p in packages.items() if p.from_source and self._outgrown(n, p.version)]
-            if too_new and self.can_step_down:
-                raise PythonTooNew(f"{too_new[0]} {packages[too_new[0]].version} has no wheel for it")
-            if not any(self._wait_for_wheel(name) for name in too_new):
-                self.remedies += [*self._passed_over(resolution), *cpu_builds]
-                self.remedies += [
-                    Remedy(
-                        kind=RemedyKind.LATE_WHEEL,
-                        text=f"took a wheel of {name} from after the cutoff",
-                        package=name,
-                    )
-                    for name in late
-                ]
-                return Lock(
-                    python=self.python, packages=packages, as_of=self.as_of, remedies=tuple(self.remedies)
-                )
+            notes += [*([remedies.not_by_pip(obstacle)] if obstacle else []), *self._passed_over(resolution)]
+        packages, cpu_builds = replace(self, spec=spec)._with_cpu_builds(packages)
+        late = self._late_wheels(packages)
+        needed = [remedy for remedy in spec.remedies if _has_a_part(remedy, packages)]
+        return Lock(
+            python=self.python.minor,
+            packages=packages | late,
+            as_of=spec.as_of,
+            remedies=(*needed, *notes, *cpu_builds, *map(remedies.late_wheel, late)),
+            build_constraints=spec.build_constraints,
+        )
 
-    def _resolve(self, pins: Sequence[str] = (), exempt: Sequence[str] = (), **more: object) -> Resolution:
-        # Old releases import pkg_resources without declaring it.
-        requirements = [*self.spec.requirements, *(["setuptools"] if self.as_of else []), *pins]
-        settings = cutoff_settings(self.as_of, [*dict(self.spec.pins), *self.exempt, *self.undated, *exempt])
-        settings["dependency-metadata"] = [repair for repair in self.repairs.values() if repair]
-        # Lifting the cutoff for a package's undated releases must not let its later ones in.
-        settings["constraint-dependencies"] = [
-            f"{name}!={version}"
-            for name in self.undated.keys() - self.exempt
-            for version in self._later(name, self.undated)
-        ] + list(self.spec.constraints)
-        return self.uv.resolve(conda.interpreter(self.uv.store, self.python), requirements, settings | more)
+    def examine(self, error: Unbuildable) -> tuple[Unbuildable, Failure]:
+        """The error to report, and what the ladder needs to know of it. Raises if the index is at fault."""
+        log = error.log
+        # Installers take some refusals for a missing package. Asking again raises if it was one.
+        for name in uv_log.NOT_FOUND.findall(log):
+            if self.index.fetch(name):
+                raise Incomplete(f"the package index has {name}, but did not give it to uv", log=log)
+        # Among several indexes, one may have refused only this package.
+        too_few = uv_log.TOO_FEW.findall(log) if self.index.settings.extra_urls else []
+        for name in {*too_few, *pip.NO_MATCH.findall(log)}:
+            self.index.fetch(name)
+        everywhere = False
+        if uv_log.may_be_a_conflict(log) and (not self.spec.as_of or self._reason_on_any_date({})):
+            error = Conflict(str(error), log=log)
+            if self.spec.pythons[1:]:
+                # uv's reason for one Python does not show which requirements have markers.
+                oldest = min(self.spec.pythons, key=Version)
+                reason = self._reason_on_any_date({"universal": True, "python-version": oldest})
+                everywhere = bool(reason) and not uv_log.DEPENDS_ON_PYTHON.search(reason)
+        return error, Failure(
+            Error(type=Unbuildable.__name__, message=self.uv.publishable(str(error))),
+            invalid_metadata=uv_log.INVALID_METADATA.findall(log) + pip.rejected_in(log),
+            hidden_pins=sorted(set(uv_log.HIDDEN_PIN.findall(log))),
+            without_wheel=uv_log.WITHOUT_WHEEL.findall(log),
+            on_every_python=everywhere,
+        )
+
+    def rule_out_undated(self, log: str) -> None:
+        """Raises Incomplete if it resolves once the releases that have no date are let in."""
+        undated: Undated = {}
+        while new := {name: found for name, found in undated_in(log).items() if name not in undated}:
+            undated |= new
+            # Lifting the cutoff for a package's undated releases must not let its later ones in.
+            limited = undated.keys() - self._late_pins
+            later = [f"{name}!={version}" for name in limited for version in self._later(name, undated)]
+            try:
+                packages = self._resolve(later, list(undated)).packages
+            except Unbuildable as error:
+                log = error.log
+            else:
+                needed = [n for n, p in packages.items() if Version(p.version) in undated.get(n, ())]
+                raise for_want_of_dates(needed or undated, log)
+
+    @cached_property
+    def _seed(self) -> dict[str, Package]:
+        package = seed(self.uv, self.python, self.spec.as_of, self.spec.constraints)
+        return {SETUPTOOLS: package} if package else {}
+
+    @property
+    def _late_pins(self) -> list[str]:
+        return [str(remedy.package) for remedy in of_kind(RemedyKind.LATE_PIN, self.spec.remedies)]
+
+    def _settings(self, constraints: Sequence[str] = (), exempt: Sequence[str] = ()) -> Settings:
+        spec = self.spec
+        invalid = [(str(r.package), str(r.version)) for r in of_kind(RemedyKind.METADATA, spec.remedies)]
+        repairs = (repaired_metadata(*release, self.index.metadata(*release)) for release in invalid)
+        exempt = [*dict(spec.pins), *self._late_pins, *exempt]
+        return cutoff_settings(spec.as_of, exempt, spec.build_constraints) | {
+            "dependency-metadata": list(filter(None, repairs)),
+            "constraint-dependencies": [*spec.constraints, *constraints],
+        }
+
+    def _resolve(
+        self, constraints: Sequence[str] = (), exempt: Sequence[str] = (), **more: object
+    ) -> Resolution:
+        """As with pip, the setuptools that is there stays if it will do, but nothing is held back for it."""
+        settings = self._settings(constraints, exempt) | more
+
+        def with_seed() -> Resolution | None:
+            with suppress(Unbuildable):
+                return self.uv.resolve(self.python, self.spec.requirements, settings, keep=self._seed)
+            return None
+
+        try:
+            free = self.uv.resolve(self.python, self.spec.requirements, settings)
+        except Unbuildable as error:
+            # The index may lack the version that the interpreter bundles.
+            if SETUPTOOLS in str(error) and self._seed and (seeded := with_seed()):
+                return seeded
+            raise
+        seeded = replace(free, packages=free.packages | self._seed)
+        if SETUPTOOLS not in free.packages or seeded == free:
+            return seeded
+        return seeded if (kept := with_seed()) and kept.packages == seeded.packages else free
+
+    def _reason_on_any_date(self, options: Settings) -> str:
+        """Why there is no solution even among the releases of every date; empty if there may be one."""
+        settings = replace(self, spec=replace(self.spec, as_of=None))._settings()
+        try:
+            self.uv.resolve(
+                self.python, self.spec.requirements, settings | {"pip": options | {"no-build": True}}
+            )
+        except Unbuildable as error:
+            return "" if uv_log.INCONCLUSIVE.search(error.log) else uv_log.explanation(error.log)
+        except Incomplete:
+            pass
+        return ""
+
+    def _files(self, versions: Mapping[str, str]) -> dict[str, Package]:
+        """The file to install for each of these releases, whatever its date and its metadata."""
+        unread = [{"name": name, "version": version} for name, version in versions.items()]
+        pins = [f"{name}=={version}" for name, version in versions.items()]
+        return self.uv.resolve(self.python, pins, {"dependency-metadata": unread}).packages if pins else {}
 
     def _with_cpu_builds(self, packages: dict[str, Package]) -> tuple[dict[str, Package], list[Remedy]]:
         """The packages, and a remedy for each that is now from PyTorch's index."""
@@ -127,23 +211,22 @@ class Attempt:
         except Unbuildable:
             # A release with no CPU build is no less installable for that.
             return packages, []
-        remedies = []
-        for name, build in sorted(on_cpu.items()):
-            if is_pytorchs(build.url) and build != packages.get(name):
-                # The label, +cpu, belongs to the file. No other index knows a release by it.
-                on_cpu[name] = build.model_copy(update={"version": Version(build.version).public})
-                text = f"took {name} {build.version} from PyTorch's index"
-                remedies.append(
-                    Remedy(kind=RemedyKind.CPU_BUILD, text=text, package=name, version=build.version)
-                )
-        return on_cpu, remedies
+        builds = {n: p for n, p in sorted(on_cpu.items()) if is_pytorchs(p.url) and p != packages.get(n)}
+        # The label, +cpu, belongs to the file. No other index knows a release by it.
+        on_cpu |= {n: p.model_copy(update={"version": Version(p.version).public}) for n, p in builds.items()}
+        return on_cpu, [remedies.cpu_build(name, build.version) for name, build in builds.items()]
 
-    def _admit_undated(self, log: str) -> bool:
-        found = undated_in(log)
-        new = {name: versions for name, versions in found.items() if name not in self.undated}
-        if new:
-            self.undated, self.undated_log = self.undated | new, log
-        return bool(new)
+    def _late_wheels(self, packages: dict[str, Package]) -> dict[str, Package]:
+        """The cutoff dates versions, not files: a wheel that came years later is still that version."""
+        late = {
+            name: package.version
+            for name, package in packages.items()
+            if package.from_source and self.spec.as_of
+            for release in self.index.releases(name)
+            if release.parsed == Version(package.version) and self.python.minor in release.wheels
+        }
+        # Under a rule for several indexes, uv may keep to the one that has only the source.
+        return {name: package for name, package in self._files(late).items() if not package.from_source}
 
     def _passed_over(self, resolution: Resolution) -> Iterator[Remedy]:
         """A remedy for each undated release that uv might have preferred."""
@@ -151,95 +234,16 @@ class Attempt:
             chosen = resolution.packages.get(name)
             newer = {v for v in versions if not chosen or Version(v.public) > Version(chosen.version)}
             if newer and (newer := newer - self._later(name, resolution.undated)):
-                text = f"left out {name} {max(newer)}, which the index does not date"
-                yield Remedy(kind=RemedyKind.UNDATED, text=text, package=name)
+                yield remedies.undated(name, max(newer))
 
     def _later(self, name: str, undated: Undated) -> set[Version]:
-        assert self.as_of
-        return known_to_be_later(self.index.releases(name), undated[name], cutoff_of(name, self.as_of))
+        assert self.spec.as_of
+        return known_to_be_later(self.index.releases(name), undated[name], cutoff_of(name, self.spec.as_of))
 
-    def _remedy(self, log: str) -> bool:
-        # uv takes some refusals for a missing package. Asking again raises if the index is at fault.
-        for name in NOT_FOUND.findall(log):
-            if self.index.fetch(name):
-                raise Incomplete(f"the package index has {name}, but did not give it to uv", log=log)
-        # Among several indexes, one may have refused only this package.
-        for name in set(TOO_FEW.findall(log)) if self.index.settings.extra_urls else ():
-            self.index.fetch(name)
-        if self.as_of is None:
-            return False
-        if any(self._repair(name, version) for name, version in INVALID_METADATA.findall(log)):
-            return True
-        if hidden := set(HIDDEN_PIN.findall(log)) - self.exempt:
-            self.exempt |= hidden
-            self.remedies += [
-                Remedy(
-                    kind=RemedyKind.LATE_PIN,
-                    text=f"took {name} from after the cutoff, as a dependency pins it",
-                    package=name,
-                )
-                for name in sorted(hidden)
-            ]
-            return True
-        return not self.can_step_down and any(map(self._wait_for_wheel, WITHOUT_WHEEL.findall(log)))
 
-    def _repair(self, name: str, version: str) -> bool:
-        from harness.index.simple_api import fetch_metadata  # Slow to import, and rarely needed.
-
-        if (name, version) in self.repairs:
-            return False
-        metadata = fetch_metadata(self.index.settings, name, version)
-        self.repairs[name, version] = repaired_metadata(name, version, metadata) if metadata else None
-        if self.repairs[name, version]:
-            self.remedies.append(
-                Remedy(
-                    kind=RemedyKind.METADATA,
-                    text=f"repaired the metadata of {name} {version}",
-                    package=name,
-                    version=version,
-                )
-            )
-        return bool(self.repairs[name, version])
-
-    def _wait_for_wheel(self, name: str) -> bool:
-        """Move the cutoff forward to the package's first wheel for this Python, if it had none by then."""
-        if self.as_of is None or name in self.waited_for or name in dict(self.spec.pins):
-            return False
-        self.waited_for.add(name)
-        wheels = [
-            release.wheels.get(self.python) for release in self.index.releases(name) if release.ordinary
-        ]
-        first = min((wheel.uploaded for wheel in wheels if wheel and wheel.uploaded), default=None)
-        if first is None or first <= self.as_of:
-            return False
-        self.as_of = first + GRACE
-        self.remedies.append(
-            Remedy(
-                kind=RemedyKind.OTHER_DATE,
-                text=f"moved the cutoff to {self.as_of.date()}, when {name} had a wheel for this Python",
-                package=name,
-            )
-        )
+def _has_a_part(remedy: Remedy, packages: Mapping[str, Package]) -> bool:
+    """A release may have been repaired or let in, and then not chosen."""
+    if remedy.kind not in (RemedyKind.METADATA, RemedyKind.LATE_PIN):
         return True
-
-    def _late_wheels(self, packages: dict[str, Package]) -> dict[str, Package]:
-        """The cutoff dates versions, not files: a wheel that came years later is still that version."""
-        sources = {name: package.version for name, package in packages.items() if package.from_source}
-        releases = (self._release(name, version) for name, version in sources.items() if self.as_of)
-        late = [f"{r.package}=={r.version}" for r in releases if r and self.python in r.wheels]
-        if not late:
-            return {}
-        python, repairs = (
-            conda.interpreter(self.uv.store, self.python),
-            list(filter(None, self.repairs.values())),
-        )
-        # Under a rule for several indexes, uv may keep to the one that has only the source.
-        found = self.uv.resolve(python, late, {"pip": {"no-deps": True}, "dependency-metadata": repairs})
-        return {name: package for name, package in found.packages.items() if not package.from_source}
-
-    def _outgrown(self, name: str, version: str) -> bool:
-        release = self._release(name, version)
-        return bool(release and release.wheels and max(map(Version, release.wheels)) < Version(self.python))
-
-    def _release(self, name: str, version: str) -> Release | None:
-        return next((r for r in self.index.releases(name) if r.parsed == Version(version)), None)
+    chosen = packages.get(str(remedy.package))
+    return chosen is not None and Version(remedy.version or chosen.version) == Version(chosen.version)

@@ -1,11 +1,14 @@
 """Environments that Compatrix builds, kept in the store under the hash of their contents."""
 
+import json
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+
+from packaging.version import Version
 
 from harness import conda
 from harness.environments.base import Environment
@@ -25,11 +28,13 @@ from harness.hashing import digest
 from harness.index.client import Index
 from harness.model.cell import Spec
 from harness.store.budget import ENVIRONMENTS, PACKAGES, Budget
+from harness.store.files import write_atomically
 from harness.store.folder import Store
 from harness.store.inventory import StoreChanged
 
 # Raise it when the remedies change what a spec resolves to, or environments are laid out anew.
-RULES = 4
+RULES = 5
+BUILD_TOOLS = "build-tools.json"
 DOWNLOADS_AT_ONCE = 6
 # Room to set aside for a download, until its real size is known.
 UNPACKED_RATIO = 3
@@ -64,6 +69,7 @@ class StoredEnvironments:
             identity=identity,
             as_of=lock.as_of,
             remedies=lock.remedies,
+            build_tools=lock.build_tools,
         )
 
     @contextmanager
@@ -114,7 +120,7 @@ class StoredEnvironments:
 
     def preview(self, spec: Spec) -> Lock:
         """The lock that a run would start from, with nothing built or downloaded."""
-        return self._recall(spec) or resolve(spec, self.index, self.uv, prove=lambda _: None)
+        return self._recall(spec) or resolve(spec, self.index, self.uv, prove=lambda lock: lock)
 
     def downloads(self, lock: Lock) -> dict[str, int]:
         """The size of each file that the store lacks."""
@@ -142,7 +148,8 @@ class StoredEnvironments:
 
     def _key(self, spec: Spec) -> str:
         indexes = (self.index.identity, self.uv.torch_cpu_index)
-        return digest(RULES, spec.requirements, spec.pythons, spec.as_of, spec.constraints, indexes)
+        limits = (spec.constraints, spec.build_constraints, spec.by_pip, spec.lenient)
+        return digest(RULES, spec.requirements, spec.pythons, spec.as_of, limits, indexes)
 
     def _recall(self, spec: Spec) -> Lock | None:
         return self._locks.get(spec) or self.store.recall("locks", self._key(spec), Lock)
@@ -173,12 +180,16 @@ class StoredEnvironments:
         package = lock.packages[name]
         if not package.from_source:
             return f"{name}-{package.checksum}" + ("" if package.any_python else f"-{lock.python}")
-        # A source build depends on the tools of its era and on the system that ran them.
-        era = lock.as_of.year if lock.as_of else datetime.now(UTC).date()
-        return f"{name}-{digest(package.checksum, lock.python, era, self.uv.sandbox.fingerprint)}"
+        # A source build depends on its tools, which any day can change, and on the system that ran them.
+        tools = (lock.as_of or datetime.now(UTC).date(), lock.build_constraints, self.index.identity)
+        return f"{name}-{digest(package.checksum, lock.python, tools, self.uv.sandbox.fingerprint)}"
 
-    def _build_sources(self, lock: Lock) -> list[Path]:
-        return [self._package(lock, name) for name, package in lock.packages.items() if package.from_source]
+    def _build_sources(self, lock: Lock) -> Lock:
+        """Adds the tools. Where builds differ in one, the oldest is the likeliest to serve them all."""
+        built = [self._package(lock, name) for name, package in lock.packages.items() if package.from_source]
+        tools = [tool for root in built for tool in json.loads((root / BUILD_TOOLS).read_bytes()).items()]
+        tools.sort(key=lambda tool: Version(tool[1]), reverse=True)
+        return lock.model_copy(update={"build_tools": dict(sorted(dict(tools).items()))})
 
     def _packages(self, lock: Lock) -> list[Path]:
         return [self._package(lock, name) for name in sorted(lock.packages)]
@@ -190,9 +201,12 @@ class StoredEnvironments:
             python, package = conda.interpreter(self.store, lock.python), lock.packages[name]
             make_virtual_environment(python, root)
             if package.from_source:
-                self.uv.build(python, name, package, cutoff_settings(lock.as_of, exempt=[name]), root)
+                settings = cutoff_settings(lock.as_of, [name], lock.build_constraints)
+                tools = self.uv.build(python, name, package, settings, root)
+                # The build could write here, and may have left a link under this name.
+                write_atomically(root / BUILD_TOOLS, json.dumps(tools))
             else:
-                self.uv.install_wheel(name, package, root)
+                self.uv.install_wheel(python, name, package, root)
             return seal(root)
 
         try:

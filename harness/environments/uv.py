@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +12,16 @@ import tomli_w
 from packaging.version import Version
 
 from harness import conda
+from harness.environments import uv_log
 from harness.environments.lock import Package
 from harness.environments.pylock import IMAGE_GLIBC, pylock_of, read_pylock
 from harness.environments.undated import Undated, for_want_of_dates, undated_in
-from harness.errors import BuildFailed, Incomplete, Unbuildable
+from harness.errors import Incomplete
+from harness.hashing import digest
 from harness.index.settings import IndexSettings
 from harness.sandboxes.base import SYSTEM_PATH, Command, Finished, Sandbox
 from harness.sandboxes.process import ProcessSandbox
+from harness.scrub import without_addresses, without_escapes
 from harness.store.folder import Store
 
 BUILD_SECONDS = 600
@@ -27,19 +29,9 @@ DOWNLOAD_SECONDS = 3600
 # setuptools 40.8 is the first with the backend that uv builds old projects with.
 OLDEST_SETUPTOOLS = datetime(2019, 2, 7, tzinfo=UTC)
 
-OUR_FAULT = re.compile(
-    r"Failed to fetch|error sending request|could not be queried|valid authentication"
-    r"|No space left on device|Cannot allocate memory|Killed signal|signal: 9"
-    r"|(?:gcc|g\+\+|\bcc|c\+\+|gfortran|cargo|rustc|make)'?: (?:No such file|(?:command )?not found)"
-    r"|can't find Rust compiler|Unknown compiler"
-    r"|Temporary failure in name resolution|Name or service not known"
-)
-VERSIONS_FAULT = re.compile(r"No solution found|build backend returned an error")
-STALE = re.compile(
-    r"^ *cause: (?:Hash mismatch|Size mismatch|HTTP status client error \((?:403|404|410))", re.MULTILINE
-)
 # uv prints the lock, with the index's addresses, unless --quiet hides its warnings too.
 PRINTING_TO_FILE = ("/bin/sh", "-c", 'exec "$@" > pylock.toml', "sh")
+OPTIONS = ("--config-file=uv.toml", "--color=never")
 INSTALL = ("pip", "install", "--requirements=pylock.toml", "--require-hashes", "--preview-features=pylock")
 
 Settings = dict[str, Any]
@@ -54,16 +46,15 @@ def cutoff_of(name: str, as_of: datetime) -> datetime:
     return max(as_of, OLDEST_SETUPTOOLS) if name == "setuptools" else as_of
 
 
-def cutoff_settings(as_of: datetime | None, exempt: Sequence[str]) -> Settings:
+def cutoff_settings(
+    as_of: datetime | None, exempt: Sequence[str], build_constraints: Sequence[str] = ()
+) -> Settings:
+    """What limits the packages, and the tools that build them."""
+    settings: Settings = {"build-constraint-dependencies": list(build_constraints)}
     if as_of is None:
-        return {}
+        return settings
     exemptions = {"setuptools": cutoff_of("setuptools", as_of).isoformat()} | dict.fromkeys(exempt, False)
-    return {
-        "exclude-newer": as_of.isoformat(),
-        "exclude-newer-package": exemptions,
-        # uv's cache of built wheels ignores the cutoff, but not this.
-        "config-settings": {"compatrix-era": as_of.date().isoformat()},
-    }
+    return settings | {"exclude-newer": as_of.isoformat(), "exclude-newer-package": exemptions}
 
 
 @dataclass(frozen=True)
@@ -86,86 +77,119 @@ class Uv:
     host: ProcessSandbox = field(default_factory=ProcessSandbox)
 
     def resolve(
-        self, python: conda.Interpreter, requirements: Sequence[str], settings: Settings
+        self,
+        python: conda.Interpreter,
+        requirements: Sequence[str],
+        settings: Settings,
+        keep: Mapping[str, Package] | None = None,
     ) -> Resolution:
+        """The packages to `keep` are part of any solution, whether or not an index has them."""
+        keep = keep or {}
+        kept = [
+            f"{name} @ {_bundled(python, package).as_uri()}"
+            if package.bundled
+            else f"{name}=={package.version}"
+            for name, package in keep.items()
+        ]
+        # uv's cache of what builds gave ignores their tools, but not this.
+        era = settings.get("exclude-newer") or datetime.now(UTC).date()
+        apart = {"config-settings": {"compatrix": digest(era, settings.get("build-constraint-dependencies"))}}
+        cache = self.store.folder(f"downloads/builds-{self.sandbox.fingerprint}")
         with self.store.scratch() as folder:
-            (folder / "requirements.in").write_text("\n".join(requirements))
-            arguments = ["pip", "compile", "requirements.in", "--format=pylock.toml"]
-            arguments.append(f"--python={python.executable}")
-            run = partial(self._sandboxed, arguments, python, folder, settings, wrapper=PRINTING_TO_FILE)
-            finished = run()
+            (folder / "requirements.in").write_text("\n".join([*requirements, *kept]))
+            argv = [*PRINTING_TO_FILE, _binary(), "pip", "compile", "requirements.in", "--format=pylock.toml"]
+            argv += [f"--python={python.executable}", *OPTIONS]
+            self._configure(folder, settings | apart | self._extra_indexes())
+            readable = [Path(_binary()), python.prefix]
+            finished = self.confined(argv, folder, {"UV_CACHE_DIR": str(cache)}, readable, [cache])
             # The compiler is large, and only a few source releases need it to tell their dependencies.
-            if "build backend" in finished.output:
-                finished = run(conda.compiler(self.store))
+            if uv_log.BUILD_ERROR in finished.output:
+                finished = self._building(argv, python, folder, settings)
             _check(finished, "resolving")
-            packages = read_pylock((folder / "pylock.toml").read_text(), python.minor)
+            packages = read_pylock((folder / "pylock.toml").read_text(), python.minor, keep)
         return Resolution(packages, undated_in(finished.output))
 
     def build(
         self, python: conda.Interpreter, name: str, package: Package, settings: Settings, root: Path
-    ) -> None:
-        """Build a source release, into the virtual environment at `root`."""
+    ) -> dict[str, str]:
+        """Build a source release, into the virtual environment at `root`. Returns the tools that it took."""
         with self.store.scratch() as folder:
             (folder / "pylock.toml").write_text(pylock_of(name, package))
-            arguments = [*INSTALL, "--link-mode=copy", f"--python={root}"]
-            finished = self._sandboxed(
-                arguments, python, folder, settings, conda.compiler(self.store), [root]
-            )
+            argv = [_binary(), *INSTALL, "--link-mode=copy", f"--python={root}", *OPTIONS]
+            finished = self._building(argv, python, folder, settings, [root])
         _check_file(finished)
-        lacking = re.findall(r"[\w.-]+", finished.output.partition("No solution found")[2])
+        lacking = re.findall(r"[\w.-]+", finished.output.partition(uv_log.NO_SOLUTION)[2])
         if tools := undated_in(finished.output).keys() & lacking:
             raise for_want_of_dates(tools, finished.output)
         _check(finished, f"building {name}=={package.version}")
+        return uv_log.build_tools(finished.output)
 
-    def install_wheel(self, name: str, package: Package, root: Path) -> None:
+    def install_wheel(self, python: conda.Interpreter, name: str, package: Package, root: Path) -> None:
         """Unpacking a wheel runs none of it, so this needs no sandbox. The store keeps the only copy."""
-        arguments = [*INSTALL, "--no-build", "--link-mode=hardlink", f"--python={root}"]
+        install = (
+            ("pip", "install", "--no-deps", str(_bundled(python, package))) if package.bundled else INSTALL
+        )
+        argv = [_binary(), *install, "--no-build", "--link-mode=hardlink", f"--python={root}", *OPTIONS]
         if Version(platform.libc_ver()[1] or "0") >= IMAGE_GLIBC:
             # The same files must load in the base image.
-            arguments.append(f"--python-platform={platform.machine()}-manylinux_2_{IMAGE_GLIBC.minor}")
+            argv.append(f"--python-platform={platform.machine()}-manylinux_2_{IMAGE_GLIBC.minor}")
         with self.store.scratch() as folder:
             (folder / "pylock.toml").write_text(pylock_of(name, package))
-            logins = {"index": [{"url": url} for url in self.index.extra_urls]}
-            argv, variables = self._invocation(arguments, folder, folder / "cache", logins)
-            finished = _run(self.host, Command(argv, folder, DOWNLOAD_SECONDS, variables))
+            self._configure(folder, {"index": [{"url": url} for url in self.index.extra_urls]})
+            finished = _run(self.host, Command(argv, folder, DOWNLOAD_SECONDS, self._variables(folder)))
         _check_file(finished)
         # This very wheel resolved, so no failure here is about the versions.
         if finished.status != 0:
-            raise Incomplete(f"installing failed: {_cause(finished.output)}", log=finished.output)
+            raise Incomplete(f"installing failed: {uv_log.reason(finished.output)}", log=finished.output)
 
-    def _sandboxed(
+    def confined(
         self,
-        arguments: list[str],
-        python: conda.Interpreter,
+        argv: Sequence[str],
         folder: Path,
-        settings: Settings,
-        compiler: Path | None = None,
+        variables: Mapping[str, str],
+        readable: Sequence[Path],
         writable: Sequence[Path] = (),
-        wrapper: Sequence[str] = (),
+        compiler: Path | None = None,
     ) -> Finished:
-        cache = self.store.folder(f"downloads/builds-{self.sandbox.fingerprint}")
-        argv, variables = self._invocation(arguments, folder, cache, settings | self._extra_indexes())
-        readable = [Path(argv[0]), python.prefix, *self.index.uv_access()[1]]
+        """Run an installer in the sandbox, with what it takes to reach the indexes."""
+        variables = self._variables(folder) | dict(variables)
+        readable = [*readable, *self.index.uv_access()[1]]
         if compiler:
             readable.append(compiler)
             variables |= conda.compiler_variables(compiler) | {"PATH": f"{compiler}/bin:{SYSTEM_PATH}"}
-        argv = [*wrapper, *argv]
-        command = Command(argv, folder, BUILD_SECONDS, variables, readable, [cache, *writable], network=True)
+        command = Command(argv, folder, BUILD_SECONDS, variables, readable, writable, network=True)
         return _run(self.sandbox, command)
 
-    def _invocation(
-        self, arguments: list[str], folder: Path, cache: Path, settings: Mapping[str, object]
-    ) -> tuple[list[str], dict[str, str]]:
-        from uv import find_uv_bin  # --interpreter works without it.
+    def publishable(self, message: str) -> str:
+        """A build's own words may hold whatever it could see."""
+        message = re.sub(rf"{re.escape(str(self.store.root))}[^\s'\"]*/", "", without_addresses(message))
+        for secret in sorted(self.index.secrets(), key=len, reverse=True):
+            message = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", "<secret>", message)
+        return without_escapes(message)
 
-        from harness.index.certificates import trusted_certificates
+    def _building(
+        self,
+        argv: Sequence[str],
+        python: conda.Interpreter,
+        folder: Path,
+        settings: Settings,
+        writable: Sequence[Path] = (),
+    ) -> Finished:
+        """With an empty cache: in a used one, the source tree keeps what an earlier build generated."""
+        self._configure(folder, settings | self._extra_indexes())
+        readable, compiler = [Path(_binary()), python.prefix], conda.compiler(self.store)
+        return self.confined(argv, folder, uv_log.NAMING_TOOLS, readable, writable, compiler)
 
+    def _configure(self, folder: Path, settings: Settings) -> None:
         (folder / "uv.toml").write_text(tomli_w.dumps(settings))
+
+    def _variables(self, folder: Path) -> dict[str, str]:
+        from harness.index.certificates import trusted_certificates  # Slow to import.
+
         (folder / "trusted.pem").write_bytes(trusted_certificates(self.index.certificates))
-        options = ["--config-file=uv.toml", f"--cache-dir={cache}", "--color=never"]
         variables = {"HOME": str(folder), "LANG": "C.UTF-8", "UV_HTTP_TIMEOUT": "180", "UV_NO_WRAP": "1"}
-        variables |= self.index.uv_access()[0] | {"SSL_CERT_FILE": str(folder / "trusted.pem")}
-        return [str(Path(find_uv_bin()).resolve()), *arguments, *options], variables
+        variables |= {"UV_CACHE_DIR": str(folder / "cache")}
+        return variables | self.index.uv_access()[0] | {"SSL_CERT_FILE": str(folder / "trusted.pem")}
 
     def _extra_indexes(self) -> Settings:
         if not self.index.extra_urls:
@@ -178,6 +202,16 @@ class Uv:
         return {"index": extras, "index-strategy": self.index.strategy}
 
 
+def _binary() -> str:
+    from uv import find_uv_bin  # --interpreter works without it.
+
+    return str(Path(find_uv_bin()).resolve())
+
+
+def _bundled(python: conda.Interpreter, package: Package) -> Path:
+    return python.bundled_wheels / package.filename
+
+
 def _run(sandbox: Sandbox, command: Command) -> Finished:
     """uv has been seen to crash on its way out. Its own failures end in 1 or 2."""
     finished = sandbox.run(command)
@@ -185,23 +219,12 @@ def _run(sandbox: Sandbox, command: Command) -> Finished:
 
 
 def _check_file(finished: Finished) -> None:
-    if finished.status and STALE.search(finished.output):
-        raise StaleLock(f"installing failed: {_cause(finished.output)}", log=finished.output)
+    if finished.status and uv_log.STALE.search(finished.output):
+        raise StaleLock(f"installing failed: {uv_log.reason(finished.output)}", log=finished.output)
 
 
 def _check(finished: Finished, doing: str) -> None:
-    """Blame the versions only for what is known to be theirs; any other failure is ours."""
     if finished.status is None:
         raise Incomplete(f"{doing} took more than {BUILD_SECONDS} s", log=finished.output)
-    if finished.status == 0:
-        return
-    if VERSIONS_FAULT.search(finished.output) and not OUR_FAULT.search(finished.output):
-        kind = BuildFailed if "build backend" in finished.output else Unbuildable
-        raise kind(_cause(finished.output), log=finished.output)
-    raise Incomplete(f"{doing} failed: {_cause(finished.output)}", log=finished.output)
-
-
-def _cause(output: str) -> str:
-    """uv's error and its first cause, on one line."""
-    lines = re.findall(r"^\s*(?:error|cause): (.+)", output, re.MULTILINE)
-    return ": ".join(lines[:2]) or output.strip().rpartition("\n")[2]
+    if finished.status != 0:
+        raise uv_log.failure_in(finished.output, doing)

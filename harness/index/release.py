@@ -9,11 +9,15 @@ from pydantic import BaseModel
 
 
 class Wheel(BaseModel, frozen=True):
+    """A release's built file for one Python."""
+
     size: int
     uploaded: datetime | None
 
 
 class Release(BaseModel, frozen=True):
+    """One version of a package, with its date and the Pythons that it suits."""
+
     package: str
     version: str
     # The first upload: wheels for newer Pythons can follow years later.
@@ -23,12 +27,16 @@ class Release(BaseModel, frozen=True):
     follows: str | None = None
     # By Python minor, for this machine's platform.
     wheels: dict[str, Wheel]
-    # Those it has a wheel for; if it has no wheel for any, those its source accepts.
+    # Those it has a wheel for; unless one is compiled, also those that its source accepts.
     pythons: tuple[str, ...]
 
     @cached_property
     def parsed(self) -> Version:
         return Version(self.version)
+
+    def is_outgrown_by(self, python: str) -> bool:
+        """Was it compiled, and only for older Pythons?"""
+        return bool(self.wheels) and max(map(Version, self.pythons)) < Version(python)
 
     @property
     def ordinary(self) -> bool:
@@ -37,5 +45,7 @@ class Release(BaseModel, frozen=True):
 
 
 class Releases(Protocol):
+    """Where the planner and the searches look releases up."""
+
     def releases(self, package: str) -> list[Release]:
         """In version order; empty if there is no such package."""

@@ -91,6 +91,8 @@ def _release(
         for python in _wheel_pythons(file)
     }
     sources = [file for file in files if file.package_type == "sdist"]
+    compiled = any(_wheel_pythons(file) and not file.filename.endswith("-any.whl") for file in files)
+    buildable = _accepted(sources[0].requires_python) if sources and not compiled else ()
     return Release(
         package=package,
         version=str(version),
@@ -98,7 +100,7 @@ def _release(
         yanked=all(file.is_yanked for file in files),
         follows=follows,
         wheels=wheels,
-        pythons=tuple(wheels) or (_accepted(sources[0].requires_python) if sources else ()),
+        pythons=tuple(dict.fromkeys((*wheels, *buildable))),
     )
 
 

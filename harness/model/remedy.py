@@ -19,6 +19,7 @@ class RemedyKind(StrEnum):
     UNDECLARED = "undeclared"
     UNDATED = "undated"
     CPU_BUILD = "cpu-build"
+    NOT_BY_PIP = "not-by-pip"
     # In the results of a release that stored only the text.
     UNKNOWN = "unknown"
 

@@ -11,7 +11,7 @@ from typing import Protocol
 
 from harness.environments.existing import ExistingEnvironment
 from harness.environments.stored import StoredEnvironments
-from harness.errors import BuildFailed, CompatrixError, Incomplete, Unavailable, Unbuildable
+from harness.errors import BuildFailed, CompatrixError, Conflict, Incomplete, Unavailable, Unbuildable
 from harness.hashing import digest
 from harness.model.cell import Cell
 from harness.model.result import Outcome, Result, Stage, Verdict
@@ -215,7 +215,9 @@ def refusal(error: Exception, patterns: Sequence[str] = ()) -> Outcome:
             )
     if isinstance(error, Unbuildable):
         stage: Stage = "build" if isinstance(error, BuildFailed) else "resolve"
-        reason = Error(type=Unbuildable.__name__, message=message)
+        reason = Error(
+            type=(Conflict if isinstance(error, Conflict) else Unbuildable).__name__, message=message
+        )
         return Outcome(verdict=Verdict.UNBUILDABLE, error=reason, stage=stage, log=log)
     verdict = Verdict.UNAVAILABLE if isinstance(error, Unavailable) else Verdict.INCOMPLETE
     return Outcome(verdict=verdict, error=Error(type=type(error).__name__, message=message), log=log)

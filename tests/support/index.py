@@ -28,19 +28,21 @@ def build_wheel(wheel_directory, config_settings=None, metadata_directory=None):
 PYPROJECT = '[build-system]\nrequires = {tools!r}\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 
 
-def metadata(name, version, requires=()):
+def metadata(name, version, requires=(), python=None):
     lines = ["Metadata-Version: 2.2", f"Name: {name}", f"Version: {version}"]
+    lines += [f"Requires-Python: {python}"] if python else []
     return "\n".join(lines + [f"Requires-Dist: {requirement}" for requirement in requires]) + "\n"
 
 
-def make_wheel(name, version, code, requires, tag, program=False, modules=None):
+def make_wheel(name, version, code, requires, tag, program=False, modules=None, top=None, python=None):
     info = f"{name}-{version}.dist-info"
     files = {
         f"{name}/__init__.py": f"VERSION = {version!r}\n{code}\n",
-        f"{info}/METADATA": metadata(name, version, requires),
+        f"{info}/METADATA": metadata(name, version, requires, python),
         f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
     }
     files |= {f"{name}/{module}.py": text for module, text in (modules or {}).items()}
+    files |= top or {}
     if program:
         files[f"{info}/entry_points.txt"] = f"[console_scripts]\n{name} = {name}:main\n"
     record = ""
@@ -95,14 +97,19 @@ class LoopbackIndex:
 
     def wheel(self, name, version, day, code="", requires=(), tag="py3-none-any", yanked=False, **contents):
         self._upload(name, day, *make_wheel(name, version, code, requires, tag, **contents), yanked)
+        if python := contents.get("python"):
+            self.projects[name][-1]["requires-python"] = python
 
-    def source(self, name, version, day, code="", before_build="pass", tools=()):
-        wheel, content = make_wheel(name, version, code, (), "py3-none-any")
+    def source(self, name, version, day, code="", before_build="pass", tools=(), requires=(), declared=True):
+        """Unless they are `declared`, only a build tells its requirements."""
+        wheel, content = make_wheel(name, version, code, requires, "py3-none-any")
         files = {
             wheel: content,
             "backend.py": BACKEND.format(wheel=wheel, before=before_build).encode(),
             "pyproject.toml": PYPROJECT.format(tools=list(tools)).encode(),
-            "PKG-INFO": metadata(name, version).encode(),
+            "PKG-INFO": metadata(name, version, requires).encode()
+            if declared
+            else metadata(name, version).replace("2.2", "1.1", 1).encode(),
         }
         buffer = io.BytesIO()
         with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
