@@ -16,8 +16,8 @@ from harness.pythons import minor_of
 from harness.store.folder import Store
 
 # Newer compilers reject the C++ of old releases.
-# The Python.h of 3.8 and older includes crypt.h.
-COMPILER = ("gxx=12", "libxcrypt")
+# The Python.h of 3.8 and older includes crypt.h. binutils gives ar and its kin their plain names.
+COMPILER = ("gxx=12", "libxcrypt", "binutils")
 # What wheels assume of a system: the libraries that manylinux allows them to, and ps, free and vmstat.
 SYSTEM = (
     *("libstdcxx", "libxcrypt", "libglib", "libgl", "xorg-libsm", "xorg-libxext", "xorg-libxrender"),
@@ -106,7 +106,8 @@ def compiler(store: Store) -> Path:
 def compiler_variables(prefix: Path) -> dict[str, str]:
     """Left to themselves, old Pythons link against the system's development files, which may be absent."""
     commands = {"CC": "gcc", "CXX": "g++", "LDSHARED": "gcc -shared", "LDCXXSHARED": "g++ -shared"}
-    return commands | {"CPATH": f"{prefix}/include"}
+    # They remember the name that ar had where they were built.
+    return commands | {"AR": "ar", "RANLIB": "ranlib", "CPATH": f"{prefix}/include"}
 
 
 def program(store: Store, package: str, name: str) -> Path:

@@ -106,6 +106,8 @@ def test_invalid_metadata_is_repaired(project, index):
         ("torch (>=1.8.*)", "torch (>=1.8)"),
         ("a2>=1.0.*,<2.*; extra == 'x'", "a2>=1.0,<2; extra == 'x'"),
         ("a>=1.0<2.0", "a>=1.0,<2.0"),
+        ("pytz (>=2011k)", "pytz (>=2011)"),
+        ("a>=1.0rc1,!=1.1.post2", "a>=1.0rc1,!=1.1.post2"),
         ("a>=1.9+cpu", "a>=1.9"),
         ("h5py2==3.*,!=3.1.*", "h5py2==3.*,!=3.1.*"),
     ],

@@ -214,3 +214,33 @@ def test_a_remedy_does_not_publish_what_a_build_could_see(start, index, store):
     (remedy,) = start().describe(spec("part", pythons=("3.9", "3.8"), as_of=CUTOFF)).remedies
     shown = json.dumps(remedy.model_dump())
     assert ("AssertionError" in shown, "sesame" in shown, str(store) in shown) == (True, False, False)
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_invalid_metadata_is_repaired_in_a_source_release_too(start, index, declared):
+    index.source("part", "1.0", "2021-01-01", requires=["widget (>=0.9.*)"], declared=declared)
+    environment = start().describe(spec("part==1.0", as_of=CUTOFF))
+    assert (kinds(environment), environment.packages["widget"]) == ([RemedyKind.METADATA], "1.0")
+
+
+def test_a_build_has_binutils(start, index):
+    check = (
+        "import shutil; assert all('compiler-' in shutil.which(n) for n in ('ar', 'ranlib', 'ld', 'strip'))"
+    )
+    index.source("part", "1.0", "2021-01-01", before_build=check)
+    assert start().describe(spec("part")).packages["part"] == "1.0"
+
+
+def test_a_pure_source_release_does_not_push_the_python_back(start, index):
+    index.source("part", "1.0", "2021-01-01")
+    index.wheel("part", "1.0", "2021-01-01", tag="cp36-none-any")
+    assert start().describe(spec("part", pythons=("3.9", "3.8"), as_of=CUTOFF)).remedies == ()
+
+
+def test_a_dated_release_is_not_skipped_for_its_metadata_unless_beyond_repair(start, index):
+    index.wheel("part", "1.0", "2021-01-01")
+    index.wheel("part", "2.0", "2021-02-01", requires=["widget (>=0.9k)"])
+    index.wheel("part", "3.0", "2021-03-01", requires=["widget ?"])
+    environment = start().describe(spec("part", as_of=CUTOFF))
+    assert [remedy.text for remedy in environment.remedies] == ["repaired the metadata of part 2.0"]
+    assert start().describe(spec("part", lenient=True)).packages["part"] == "1.0"

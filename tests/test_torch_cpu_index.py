@@ -44,7 +44,7 @@ def test_blame_names_the_release(project, index):
     assert answer["culprits"] == [{"package": "torch", "last_good": "2.0", "first_bad": "3.0"}]
     assert answer["constraints"] == ["torch<3.0"]
     proof = answer["cells"][-1]
-    assert proof["packages"] == {"app": "1.0", "torch": "2.0"}
+    assert proof["packages"] == {"app": "1.0", "setuptools": "58.1.0", "torch": "2.0"}
     assert proof["remedies"] == ["took torch 2.0+cpu from PyTorch's index"]
 
 

@@ -18,6 +18,8 @@ COMPILE_SECONDS = 1800
 
 @dataclass(frozen=True)
 class Bytecode:
+    """Compiles an environment's modules, and keeps the result with the packages that they come from."""
+
     store: Store
     host: Sandbox
     python: Interpreter

@@ -27,10 +27,8 @@ def _valid_version(match: re.Match[str]) -> str:
     return match[0]
 
 
-def repaired_metadata(name: str, version: str, metadata: bytes | None) -> dict[str, Any] | None:
+def repaired_metadata(name: str, version: str, metadata: bytes) -> dict[str, Any] | None:
     """An entry for uv's `dependency-metadata`, or None if the requirements are beyond repair."""
-    if metadata is None:
-        return None
     headers = BytesHeaderParser().parsebytes(metadata)
     try:
         requires = [

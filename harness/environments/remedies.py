@@ -170,17 +170,23 @@ class Ladder:
         """The spec with that cutoff, if it may move and that can change anything."""
         if not (spec.as_of and spec.movable and as_of < datetime.now(UTC)):
             return
-        start, end = sorted((spec.as_of, as_of))
         # An earlier cutoff only takes choices away.
         if failure.stage == "resolve" and as_of < spec.as_of:
             return
-        if failure.stage == "import":
-            free = [name for name in (*failure.packages, *failure.build_tools) if name not in dict(spec.pins)]
-            if not any(r.date and start < r.date <= end for name in free for r in self.index.releases(name)):
-                return
+        installed = [*failure.packages.items(), *failure.build_tools.items()]
+        free = [(name, Version(version)) for name, version in installed if name not in dict(spec.pins)]
+        if failure.stage == "import" and not any(self._would_move(*each, spec.as_of, as_of) for each in free):
+            return
         yield _with(
             replace(spec, as_of=as_of), RemedyKind.OTHER_DATE, f"moved the cutoff {how}", failure.error
         )
+
+    def _would_move(self, name: str, version: Version, old: datetime, new: datetime) -> bool:
+        """Would the new cutoff hide this release, or show its successor for the first time?"""
+        dates = {r.parsed: r.date for r in self.index.releases(name) if r.date and r.ordinary}
+        if new < old:
+            return new < dates.get(version, new) <= old
+        return next((day > old for other, day in dates.items() if other > version and day <= new), False)
 
 
 def climb(spec: Spec, first: Result, index: Releases) -> Generator[Spec, Result, tuple[Spec, Result]]:

@@ -9,6 +9,7 @@ from packaging.version import Version
 
 from harness import conda
 from harness.environments import pip, remedies, uv_log
+from harness.environments.layout import make_virtual_environment
 from harness.environments.lock import Lock, Package
 from harness.environments.metadata import repaired_metadata
 from harness.environments.remedies import Failure, Ladder
@@ -23,6 +24,8 @@ from harness.model.remedy import Remedy, RemedyKind, of_kind
 from harness.model.symptom import Error
 
 TORCH_FAMILY = ("torch", "torchvision", "torchaudio")
+# By name and version, the metadata for uv to read; None where it is beyond repair.
+Repairs = dict[tuple[str, str], Settings | None]
 
 
 def resolve(spec: Spec, index: Index, uv: Uv, prove: Callable[[Lock], Lock]) -> Lock:
@@ -33,8 +36,9 @@ def resolve(spec: Spec, index: Index, uv: Uv, prove: Callable[[Lock], Lock]) -> 
     step: Spec | None = asked
     failures: dict[str, Unbuildable] = {}
     unbuilt: list[Lock] = []
+    repairs: Repairs = {}
     while step:
-        attempt = Attempt(step, index, uv)
+        attempt, lock = Attempt(step, index, uv, repairs), None
         try:
             lock = attempt.lock()
             sources = {
@@ -46,7 +50,7 @@ def resolve(spec: Spec, index: Index, uv: Uv, prove: Callable[[Lock], Lock]) -> 
         except Unbuildable as error:
             failures[attempt.python.minor], failure = attempt.examine(error)
             step = ladder.to_install(attempt.spec, failure)
-            if not step or step.pythons != attempt.spec.pythons:
+            if not lock and (not step or step.pythons != attempt.spec.pythons):
                 attempt.rule_out_undated(error.log)
     # Sparing a build must not cost an environment that the build would give.
     if unbuilt:
@@ -67,6 +71,8 @@ class Attempt:
     spec: Spec
     index: Index
     uv: Uv
+    # Shared between attempts, since each takes a download or a build.
+    repairs: Repairs
 
     @cached_property
     def python(self) -> conda.Interpreter:
@@ -76,7 +82,7 @@ class Attempt:
         spec, notes = self.spec, []
         obstacle = pip.obstacle(spec, self.python.minor, self.uv.index) if spec.by_pip else None
         if spec.by_pip and not obstacle:
-            lenient = bool(of_kind(RemedyKind.METADATA, spec.remedies))
+            lenient = bool(self._invalid)
             versions = pip.Pip(self.uv, self.python, self._seed.get(SETUPTOOLS)).choose(spec, lenient=lenient)
             packages = self._seed | self._files(versions)
             # The CPU builds are to be had at pip's versions.
@@ -117,7 +123,7 @@ class Attempt:
                 everywhere = bool(reason) and not uv_log.DEPENDS_ON_PYTHON.search(reason)
         return error, Failure(
             Error(type=Unbuildable.__name__, message=self.uv.publishable(str(error))),
-            invalid_metadata=uv_log.INVALID_METADATA.findall(log) + pip.rejected_in(log),
+            invalid_metadata=uv_log.rejected_in(log) + pip.rejected_in(log),
             hidden_pins=sorted(set(uv_log.HIDDEN_PIN.findall(log))),
             without_wheel=uv_log.WITHOUT_WHEEL.findall(log),
             on_every_python=everywhere,
@@ -148,15 +154,36 @@ class Attempt:
     def _late_pins(self) -> list[str]:
         return [str(remedy.package) for remedy in of_kind(RemedyKind.LATE_PIN, self.spec.remedies)]
 
+    @property
+    def _invalid(self) -> list[tuple[str, str]]:
+        return [(str(r.package), str(r.version)) for r in of_kind(RemedyKind.METADATA, self.spec.remedies)]
+
     def _settings(self, constraints: Sequence[str] = (), exempt: Sequence[str] = ()) -> Settings:
         spec = self.spec
-        invalid = [(str(r.package), str(r.version)) for r in of_kind(RemedyKind.METADATA, spec.remedies)]
-        repairs = (repaired_metadata(*release, self.index.metadata(*release)) for release in invalid)
+        repairs = (self._repair(*release) for release in self._invalid)
         exempt = [*dict(spec.pins), *self._late_pins, *exempt]
         return cutoff_settings(spec.as_of, exempt, spec.build_constraints) | {
             "dependency-metadata": list(filter(None, repairs)),
             "constraint-dependencies": [*spec.constraints, *constraints],
         }
+
+    def _repair(self, name: str, version: str) -> Settings | None:
+        from harness.index.simple_api import fetch_metadata  # Slow to import, and rarely needed.
+
+        if (name, version) not in self.repairs:
+            metadata = fetch_metadata(self.index.settings, name, version) or self._built_metadata(
+                name, version
+            )
+            self.repairs[name, version] = repaired_metadata(name, version, metadata)
+        return self.repairs[name, version]
+
+    def _built_metadata(self, name: str, version: str) -> bytes:
+        """Only a build tells what an old source release requires."""
+        settings = cutoff_settings(self.spec.as_of, [name], self.spec.build_constraints)
+        with self.uv.store.scratch() as root:
+            site = make_virtual_environment(self.python, root)
+            self.uv.build(self.python, name, self._files({name: version})[name], settings, root)
+            return next(site.glob("*.dist-info/METADATA")).read_bytes()
 
     def _resolve(
         self, constraints: Sequence[str] = (), exempt: Sequence[str] = (), **more: object
@@ -169,8 +196,11 @@ class Attempt:
                 return self.uv.resolve(self.python, self.spec.requirements, settings, keep=self._seed)
             return None
 
+        # uv would go on to ever older releases, where the pip of that date read the metadata.
+        repaired = [f"{name}=={version}" for name, version in self._invalid]
+        stop_at = uv_log.skipping(repaired) if self.spec.as_of else ""
         try:
-            free = self.uv.resolve(self.python, self.spec.requirements, settings)
+            free = self.uv.resolve(self.python, self.spec.requirements, settings, stop_at=stop_at)
         except Unbuildable as error:
             # The index may lack the version that the interpreter bundles.
             if SETUPTOOLS in str(error) and self._seed and (seeded := with_seed()):

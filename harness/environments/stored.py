@@ -23,7 +23,7 @@ from harness.environments.layout import (
 from harness.environments.lock import Lock, Package
 from harness.environments.resolver import resolve
 from harness.environments.uv import StaleLock, Uv, cutoff_settings
-from harness.errors import Incomplete
+from harness.errors import Conflict, Incomplete
 from harness.hashing import digest
 from harness.index.client import Index
 from harness.model.cell import Spec
@@ -49,6 +49,7 @@ class StoredEnvironments:
     index: Index
     uv: Uv
     _locks: dict[Spec, Lock] = field(default_factory=dict)
+    _conflicts: dict[str, Conflict] = field(default_factory=dict)
     _by_identity: dict[str | None, Lock] = field(default_factory=dict)
 
     def describe(self, spec: Spec) -> Environment:
@@ -162,8 +163,13 @@ class StoredEnvironments:
 
     def _resolve(self, spec: Spec) -> Lock:
         key = self._key(spec)
+        if conflict := self._conflicts.get(key):
+            raise conflict
         try:
             lock = resolve(spec, self.index, self.uv, prove=self._build_sources)
+        except Conflict as error:
+            self._conflicts[key] = error
+            raise
         except Incomplete:
             if provisional := self.store.recall("locks", f"{key}-provisional", Lock):
                 return provisional

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from harness.index.settings import IndexSettings
 from harness.sandboxes.base import SYSTEM_PATH, Command, Finished, Sandbox
 from harness.sandboxes.process import ProcessSandbox
 from harness.scrub import without_addresses, without_escapes
+from harness.store.files import write_atomically
 from harness.store.folder import Store
 
 BUILD_SECONDS = 600
@@ -29,8 +31,7 @@ DOWNLOAD_SECONDS = 3600
 # setuptools 40.8 is the first with the backend that uv builds old projects with.
 OLDEST_SETUPTOOLS = datetime(2019, 2, 7, tzinfo=UTC)
 
-# uv prints the lock, with the index's addresses, unless --quiet hides its warnings too.
-PRINTING_TO_FILE = ("/bin/sh", "-c", 'exec "$@" > pylock.toml', "sh")
+RUN_UV = Path(__file__).parent / "inside/run_uv.py"
 OPTIONS = ("--config-file=uv.toml", "--color=never")
 INSTALL = ("pip", "install", "--requirements=pylock.toml", "--require-hashes", "--preview-features=pylock")
 
@@ -82,8 +83,12 @@ class Uv:
         requirements: Sequence[str],
         settings: Settings,
         keep: Mapping[str, Package] | None = None,
+        stop_at: str = "",
     ) -> Resolution:
-        """The packages to `keep` are part of any solution, whether or not an index has them."""
+        """The packages to `keep` are part of any solution, whether or not an index has them.
+
+        A line of uv's log that matches `stop_at` ends it, and is the error.
+        """
         keep = keep or {}
         kept = [
             f"{name} @ {_bundled(python, package).as_uri()}"
@@ -97,11 +102,11 @@ class Uv:
         cache = self.store.folder(f"downloads/builds-{self.sandbox.fingerprint}")
         with self.store.scratch() as folder:
             (folder / "requirements.in").write_text("\n".join([*requirements, *kept]))
-            argv = [*PRINTING_TO_FILE, _binary(), "pip", "compile", "requirements.in", "--format=pylock.toml"]
-            argv += [f"--python={python.executable}", *OPTIONS]
+            argv = [str(python.executable), "-I", "-S", str(RUN_UV), stop_at, _binary(), "pip", "compile"]
+            argv += ["requirements.in", "--format=pylock.toml", f"--python={python.executable}", *OPTIONS]
             self._configure(folder, settings | apart | self._extra_indexes())
-            readable = [Path(_binary()), python.prefix]
-            finished = self.confined(argv, folder, {"UV_CACHE_DIR": str(cache)}, readable, [cache])
+            variables = uv_log.DETAIL | {"UV_CACHE_DIR": str(cache)}
+            finished = self.confined(argv, folder, variables, _programs(python), [cache])
             # The compiler is large, and only a few source releases need it to tell their dependencies.
             if uv_log.BUILD_ERROR in finished.output:
                 finished = self._building(argv, python, folder, settings)
@@ -117,12 +122,18 @@ class Uv:
             (folder / "pylock.toml").write_text(pylock_of(name, package))
             argv = [_binary(), *INSTALL, "--link-mode=copy", f"--python={root}", *OPTIONS]
             finished = self._building(argv, python, folder, settings, [root])
+            tools = uv_log.build_tools(finished.output)
+            # uv refuses invalid metadata in a wheel that it builds to install, but not in a lock's wheel.
+            if uv_log.UNREADABLE_BUILD in finished.output:
+                finished = self._build_wheel(python, name, folder, settings)
+                if finished.status == 0:
+                    finished = self._building(argv, python, folder, settings, [root])
         _check_file(finished)
         lacking = re.findall(r"[\w.-]+", finished.output.partition(uv_log.NO_SOLUTION)[2])
-        if tools := undated_in(finished.output).keys() & lacking:
-            raise for_want_of_dates(tools, finished.output)
+        if undated := undated_in(finished.output).keys() & lacking:
+            raise for_want_of_dates(undated, finished.output)
         _check(finished, f"building {name}=={package.version}")
-        return uv_log.build_tools(finished.output)
+        return tools
 
     def install_wheel(self, python: conda.Interpreter, name: str, package: Package, root: Path) -> None:
         """Unpacking a wheel runs none of it, so this needs no sandbox. The store keeps the only copy."""
@@ -167,6 +178,22 @@ class Uv:
             message = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", "<secret>", message)
         return without_escapes(message)
 
+    def _build_wheel(
+        self, python: conda.Interpreter, name: str, folder: Path, settings: Settings
+    ) -> Finished:
+        """Build the source that uv left unpacked in its cache, and name the wheel in the folder's lock."""
+        next(folder.glob(f"cache/sdists-*/**/{name}/*/*/src")).rename(folder / "source")
+        write_atomically(folder / "limits.txt", "\n".join(settings.get("build-constraint-dependencies", ())))
+        argv = [_binary(), "build", "source", "--wheel", "--out-dir=dist", "--build-constraints=limits.txt"]
+        finished = self._building(
+            [*argv, f"--python={python.executable}", *OPTIONS], python, folder, settings
+        )
+        for path in folder.glob("dist/*.whl"):
+            hashes = {"sha256": sha256(path.read_bytes()).hexdigest()}
+            wheel = Package(version=path.name.split("-")[1], url=path.as_uri(), hashes=hashes, size=0)
+            write_atomically(folder / "pylock.toml", pylock_of(name, wheel))
+        return finished
+
     def _building(
         self,
         argv: Sequence[str],
@@ -177,16 +204,20 @@ class Uv:
     ) -> Finished:
         """With an empty cache: in a used one, the source tree keeps what an earlier build generated."""
         self._configure(folder, settings | self._extra_indexes())
-        readable, compiler = [Path(_binary()), python.prefix], conda.compiler(self.store)
-        return self.confined(argv, folder, uv_log.NAMING_TOOLS, readable, writable, compiler)
+        return self.confined(
+            argv, folder, uv_log.DETAIL, _programs(python), writable, conda.compiler(self.store)
+        )
 
     def _configure(self, folder: Path, settings: Settings) -> None:
-        (folder / "uv.toml").write_text(tomli_w.dumps(settings))
+        # A build that ran here may have left a link under this name.
+        write_atomically(folder / "uv.toml", tomli_w.dumps(settings))
 
     def _variables(self, folder: Path) -> dict[str, str]:
         from harness.index.certificates import trusted_certificates  # Slow to import.
 
-        (folder / "trusted.pem").write_bytes(trusted_certificates(self.index.certificates))
+        write_atomically(
+            folder / "trusted.pem", trusted_certificates(self.index.certificates).decode(errors="replace")
+        )
         variables = {"HOME": str(folder), "LANG": "C.UTF-8", "UV_HTTP_TIMEOUT": "180", "UV_NO_WRAP": "1"}
         variables |= {"UV_CACHE_DIR": str(folder / "cache")}
         return variables | self.index.uv_access()[0] | {"SSL_CERT_FILE": str(folder / "trusted.pem")}
@@ -210,6 +241,10 @@ def _binary() -> str:
 
 def _bundled(python: conda.Interpreter, package: Package) -> Path:
     return python.bundled_wheels / package.filename
+
+
+def _programs(python: conda.Interpreter) -> list[Path]:
+    return [Path(_binary()), RUN_UV, python.prefix]
 
 
 def _run(sandbox: Sandbox, command: Command) -> Finished:

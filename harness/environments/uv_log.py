@@ -1,6 +1,7 @@
 """Read what uv printed: whose fault a failure is, why it happened, and which tools a build used."""
 
 import re
+from collections.abc import Iterable
 
 from packaging.utils import canonicalize_name
 
@@ -14,10 +15,15 @@ OUR_FAULT = re.compile(
     r"|Temporary failure in name resolution|Name or service not known"
 )
 NO_SOLUTION, BUILD_ERROR = "No solution found", "build backend returned an error"
+UNREADABLE_BUILD = "Failed to parse metadata from built wheel"
 STALE = re.compile(
     r"^ *cause: (?:Hash mismatch|Size mismatch|HTTP status client error \((?:403|404|410))", re.MULTILINE
 )
-INVALID_METADATA = re.compile(r"Metadata for `([^`]+)` \(v([^)]+)\) could not be parsed")
+INVALID_METADATA = re.compile(
+    r"Metadata for `([^`]+)` \(v([^)]+)\) could not be parsed"
+    r"|^error: `([^`=]+)==([^`]+)` has invalid metadata",
+    re.MULTILINE,
+)
 NOT_FOUND = re.compile(r"([\w.-]+)(?:\[\S*\])? was not found in the package registry")
 TOO_FEW = re.compile(
     r"(?:[Bb]ecause|and) (?:only(?: the following versions of)?|there \w+ no versions? of) ([\w.-]+)"
@@ -33,15 +39,15 @@ DEPENDS_ON_PYTHON = re.compile(r"\{|Python|wheel")
 # Each runs on over its indented lines, up to the next cause or a blank line.
 REASON = re.compile(r"^(?:error|  cause): (.+(?:\n {3,}\S.*)*)", re.MULTILINE)
 ERROR_LINE = re.compile(r"^ *((?:[\w.]*(?:Error|Exception)\b|(?i:.*\berror\b.*:)).*)", re.MULTILINE)
-# Only at this level of logging does uv name the tools.
-NAMING_TOOLS = {"RUST_LOG": "uv_dispatch=debug"}
-DEBUG_LINE = re.compile(r"^DEBUG .*\n", re.MULTILINE)
+# Only in this much detail does uv name a build's tools, and the releases that it skips.
+DETAIL = {"RUST_LOG": "uv_dispatch=debug,uv_resolver=warn"}
+DETAIL_LINE = re.compile(r"^(?:DEBUG|WARN) .*\n", re.MULTILINE)
 
 
 def failure_in(log: str, doing: str) -> Unbuildable | Incomplete:
     """Blame the versions only for what is known to be theirs; any other failure is ours."""
-    log = DEBUG_LINE.sub("", log)
-    if OUR_FAULT.search(log) or not (BUILD_ERROR in log or NO_SOLUTION in log):
+    log = DETAIL_LINE.sub("", log)
+    if OUR_FAULT.search(log) or not (BUILD_ERROR in log or NO_SOLUTION in log or rejected_in(log)):
         return Incomplete(f"{doing} failed: {reason(log)}", log=log)
     return (BuildFailed if BUILD_ERROR in log else Unbuildable)(reason(log), log=log)
 
@@ -53,6 +59,17 @@ def reason(log: str) -> str:
     if parts and printed:
         parts[1:] = [last_error("".join(printed))]
     return ": ".join(parts) or log.strip().rpartition("\n")[2]
+
+
+def rejected_in(log: str) -> list[tuple[str, str]]:
+    """The name and version of each release whose metadata uv would not read."""
+    return [(found[1] or found[3], found[2] or found[4]) for found in INVALID_METADATA.finditer(log)]
+
+
+def skipping(allowed: Iterable[str]) -> str:
+    """Matches the line in which uv skips a release for its metadata, but for an allowed `name==version`."""
+    exceptions = "".join(f"(?!{re.escape(release)}`)" for release in allowed)
+    return f"WARN `{exceptions}[^`=]+==[^`]+` has invalid metadata"
 
 
 def explanation(log: str) -> str:

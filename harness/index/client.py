@@ -30,7 +30,6 @@ class Index:
     store: Store
     settings: IndexSettings
     _seen: dict[str, list[Release]] = field(default_factory=dict)
-    _metadata: dict[tuple[str, str], bytes | None] = field(default_factory=dict)
     # Waiting out one failure is enough.
     _outage: Incomplete | None = None
 
@@ -51,14 +50,6 @@ class Index:
         releases = fetch_releases(self.settings, package)
         self.store.remember("index", self._key(package), Listing(fetched=time.time(), releases=releases))
         return releases
-
-    def metadata(self, package: str, version: str) -> bytes | None:
-        """What the release declares, if that can be read without building it."""
-        from harness.index.simple_api import fetch_metadata
-
-        if (package, version) not in self._metadata:
-            self._metadata[package, version] = fetch_metadata(self.settings, package, version)
-        return self._metadata[package, version]
 
     def _key(self, package: str) -> str:
         return f"{package}-{self.identity}"
