@@ -244,3 +244,14 @@ def test_a_dated_release_is_not_skipped_for_its_metadata_unless_beyond_repair(st
     environment = start().describe(spec("part", as_of=CUTOFF))
     assert [remedy.text for remedy in environment.remedies] == ["repaired the metadata of part 2.0"]
     assert start().describe(spec("part", lenient=True)).packages["part"] == "1.0"
+
+
+@pytest.mark.parametrize("python", ["3.9", "3.12"])
+def test_pip_downloads_no_wheel_whose_metadata_it_can_read(start, index, python):
+    index.serve_metadata_apart("widget", "1.0")
+    index.refused["widget-1.0-py3-none-any.whl"] = 404
+    assert start().describe(spec("widget", pythons=(python,), by_pip=True)).packages["widget"] == "1.0"
+
+
+def test_pip_may_have_nothing_to_choose(start):
+    assert start().describe(spec(by_pip=True)).packages == {"setuptools": BUNDLED}

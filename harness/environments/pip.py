@@ -85,7 +85,7 @@ class Pip:
                     f"Metadata-Version: 2.1\nName: setuptools\nVersion: {self.seed.version}\n"
                 )
             files = {
-                "requirements.txt": [*self._index_options(), "-c constraints.txt", *spec.requirements],
+                "requirements.txt": [*self._index_options(), "-c constraints.txt"],
                 "constraints.txt": spec.constraints,
                 "build.txt": spec.build_constraints,
             }
@@ -93,7 +93,7 @@ class Pip:
                 (folder / name).write_text("\n".join(lines))
             trusted, limits = str(folder / "trusted.pem"), str(folder / "build.txt")
             argv = [str(folder / "venv/bin/python"), str(RUN_PIP), str(pip.folder), *DRY_RUN]
-            argv.append(f"--cert={trusted}")
+            argv += [f"--cert={trusted}", *spec.requirements]
             variables = {"PIP_CONFIG_FILE": os.devnull, "PIP_CERT": trusted, "TMPDIR": str(folder)}
             if Version(pip.version) < HAS_BUILD_CONSTRAINTS:
                 variables["PIP_CONSTRAINT"] = limits

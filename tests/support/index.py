@@ -100,6 +100,12 @@ class LoopbackIndex:
         if python := contents.get("python"):
             self.projects[name][-1]["requires-python"] = python
 
+    def serve_metadata_apart(self, name, version):
+        """As PyPI does, under PEP 658."""
+        file = self.projects[name][-1]
+        self.files[f"{file['filename']}.metadata"] = metadata(name, version).encode()
+        file["core-metadata"] = True
+
     def source(self, name, version, day, code="", before_build="pass", tools=(), requires=(), declared=True):
         """Unless they are `declared`, only a build tells its requirements."""
         wheel, content = make_wheel(name, version, code, requires, "py3-none-any")
