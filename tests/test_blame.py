@@ -44,6 +44,7 @@ def test_several_culprits_and_the_smallest_constraints(project, index):
     assert answer["constraints"] == ["left<3.0", "right<2.0"]
     proof = answer["cells"][-1]
     assert (proof["verdict"], proof["cutoff"]) == ("passed", "today")
+    del proof["packages"]["setuptools"]
     assert proof["packages"] == {"app": "1.0", "left": "2.0", "right": "1.0", "bystander": "3.0"}
 
 
@@ -96,11 +97,29 @@ def test_of_two_that_move_in_step_the_dependent_is_named(project, index):
 
 
 def test_a_package_that_nothing_installs_any_more(project, index):
-    for major in range(41, 60):
-        index.wheel("setuptools", f"{major}.0", "2022-06-01")
-    _, culprits, answer = blame(project, index, "import setuptools", [])
-    assert (culprits, answer["constraints"]) == ([("setuptools", "59.0", None)], ["setuptools"])
-    assert {cell["packages"].get("setuptools") for cell in answer["cells"]} == {None, "40.8.0", "59.0"}
+    for major in range(1, 20):
+        index.wheel("extra", f"{major}.0", "2021-06-01" if major == 1 else "2022-06-01")
+    index.wheel("part", "1.0", "2021-06-01", requires=["extra"])
+    index.wheel("part", "2.0", "2022-06-01")
+    _, culprits, answer = blame(project, index, "import extra", ["part"])
+    assert (culprits, answer["constraints"]) == ([("extra", "19.0", None)], ["extra"])
+    assert {cell["packages"].get("extra") for cell in answer["cells"]} == {None, "1.0", "19.0"}
+
+
+def test_a_build_tool_is_given_as_a_build_constraint(project, index):
+    history(index, "tool", "api = 1", "api = 1", "")
+    index.source("app", "1.0", "2021-12-01", before_build="from tool import api", tools=["tool"])
+    run = project.ask("blame", "import app", "--with=app==1.0")
+    answer = json.loads(run.stdout)
+    assert answer["culprits"] == [{"package": "tool", "last_good": "2.0", "first_bad": "3.0"}]
+    assert (answer["constraints"], answer["build_constraints"], run.status) == ([], ["tool<3.0"], 0)
+
+
+def test_rejected_metadata_is_no_dead_end(project, index):
+    history(index, "part", "api = 1", "")
+    assert blame(project, index, "from part import api", ["part (>=1.*)"])[1] == [("part", "1.0", "2.0")]
+    text = project.command("blame", "mine/script.py", "--with=app==1.0", "--sandbox=local").stdout
+    assert "with: 'part<2.0'; 'pip<24.1' installed first" in text
 
 
 def test_nothing_is_blamed_if_it_passes_today_or_never_did(project, index):

@@ -34,7 +34,7 @@ def test_the_install_line_has_passed_today_and_spells_out_its_constraints(projec
         ("1.1", "today", "unbuildable"),
     ]
     assert run.status == 0
-    assert run.cells[2]["packages"] == {"part": "1.0", "widget": "1.1"}
+    assert run.cells[2]["packages"].items() >= {"part": "1.0", "widget": "1.1"}.items()
     page = (project.root / "reports/site/cases/demo.html").read_text()
     assert "pip install &#39;widget[extra]==1.1&#39; &#39;part&lt;2.0&#39;" in page
     assert "A fresh install today" in page

@@ -5,7 +5,7 @@ import random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.history import History, named
+from support.history import History, named, position
 
 from harness.search.rounds import drive, together
 
@@ -60,6 +60,13 @@ def test_failures_at_random_seldom_get_a_release_named(rate, error_is_named):
     answers = [history.bisect(named=error_is_named) for history in histories]
     assert sum(bool(answer.boundaries or answer.set_aside) for answer in answers) <= len(answers) / 20
     assert sum([span.verdict for span in answer.ranges] == ["flaky"] for answer in answers) > len(answers) / 2
+
+
+def test_another_error_at_random_does_not_hide_the_named_one():
+    for seed in range(20):
+        history = History(["fine"] * 8 + ["bug"] * 8, mishap_rate=0.1, chance=random.Random(seed))
+        (boundary,) = history.bisect().boundaries
+        assert (boundary.runs, position(boundary.before) < 8 <= position(boundary.after)) == (5, True)
 
 
 def test_searches_share_their_rounds():

@@ -106,7 +106,7 @@ def test_the_cutoff(project, index, options, part):
         index.wheel("part", version, day)
     cell = project.ask("try", "", "--with=widget==2.0", "--python=3.9", "--with=part", *options).only
     assert cell["packages"]["part"] == part
-    assert ("setuptools" in cell["packages"]) == (options != ["--as-of=today"])
+    assert (cell["packages"]["setuptools"] == "40.8.0") == (options != ["--as-of=today"])
 
 
 def test_a_script_that_wants_the_network_is_told_how_to_get_it(project, index, sandbox):

@@ -25,7 +25,8 @@ class Baseline:
         return before if before and before.scripts == result.scripts else None
 
     def contradicts(self, result: Result) -> bool:
-        before = self.previous(result)
+        """A repeat or a control has a cell's key, but is not that cell."""
+        before = None if result.purpose else self.previous(result)
         return before is not None and before.verdict != result.verdict
 
     def surprise(self, result: Result) -> str | None:

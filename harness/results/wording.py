@@ -128,7 +128,7 @@ def boundary(found: Boundary) -> str:
     name, (before, after) = found.package, found.sides
     sides = f"between {versions({name: found.before})} and {found.after}"
     if found.runs < RUNS:
-        return f"It changes {sides}, but the runs that would rule out chance did not all end."
+        return f"It changes {sides}, but too few repeats gave an answer to rule out chance."
     if found.cause == "surroundings":
         return f"The change {sides} comes from what moved with them: {moves(found.moved)}."
     if found.cause == "unknown":

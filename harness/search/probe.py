@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from harness.environments.remedies import climb
 from harness.index.release import Releases
@@ -13,6 +14,7 @@ from harness.search.rounds import Search
 
 # Paths, addresses and counts differ between runs of one and the same failure.
 VOLATILE = re.compile(r"\S*/\S*|0x[0-9a-f]+|\d+(\.\d+)*")
+MAX_REPEATS = 2 * RUNS
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,15 @@ def remedied(first: Probe, index: Releases) -> Search[Probe]:
 
 
 def repeated(first: Probe) -> Search[tuple[Probe, list[Behaviour]]]:
-    """The probe, which is now flaky if its runs disagree, and the behaviour of each run that ended."""
-    results = yield [replace(first.cell, repeat=n, purpose=f"repeat {n}") for n in range(1, RUNS)]
-    runs = [first, *(Probe(first.cell, result) for result in results if result.verdict.is_real)]
+    """The probe, which is now flaky if its runs disagree, and the behaviour of each run that counts.
+
+    A run that gives no answer, as when a cluster fails to start, is made up for by another.
+    """
+    runs, numbers = [first], iter(range(1, MAX_REPEATS + 1))
+    while wanted := list(islice(numbers, RUNS - len(runs))):
+        results = yield [replace(first.cell, repeat=n, purpose=f"repeat {n}") for n in wanted]
+        again = (Probe(first.cell, result) for result in results)
+        runs += [run for run in again if run.behaviour.decisive or run.result.verdict == first.result.verdict]
     seen = [run.behaviour for run in runs]
     # A steady failure may have random words in its message.
     if len({(behaviour.verdict, behaviour.error_type) for behaviour in seen}) == 1:

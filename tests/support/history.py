@@ -32,6 +32,8 @@ class History:
     caps: dict[int, int] = field(default_factory=dict)
     bad_pythons: set[str] = field(default_factory=set)
     failure_rate: float = 0
+    # How often a run fails with another error, whatever the release.
+    mishap_rate: float = 0
     chance: random.Random = field(default_factory=random.Random)
     rounds: list[int] = field(default_factory=list)
 
@@ -74,6 +76,8 @@ class History:
         from_outside = neighbour in self.bad_neighbours or spec.pythons[0] in self.bad_pythons
         if state == "fine" and (from_outside or self.chance.random() < self.failure_rate):
             state = "bug"
+        if self.mishap_rate and self.chance.random() < self.mishap_rate:
+            state = "other"
         where["packages"] = {"library": f"1.{own}", "neighbour": f"1.{neighbour}"}
         if state == "fine":
             return Result(**where, verdict="passed")
