@@ -101,8 +101,11 @@ def test_a_package_that_nothing_installs_any_more(project, index):
         index.wheel("extra", f"{major}.0", "2021-06-01" if major == 1 else "2022-06-01")
     index.wheel("part", "1.0", "2021-06-01", requires=["extra"])
     index.wheel("part", "2.0", "2022-06-01")
-    _, culprits, answer = blame(project, index, "import extra", ["part"])
-    assert (culprits, answer["constraints"]) == ([("extra", "19.0", None)], ["extra"])
+    index.wheel("wrecked", "1.0", "2021-06-01")
+    index.source("wrecked", "2.0", "2022-06-01", before_build="raise OSError")
+    _, culprits, answer = blame(project, index, "import extra", ["part", "wrecked"])
+    assert culprits == [("extra", "19.0", None), ("wrecked", "1.0", "2.0")]
+    assert answer["constraints"] == ["extra", "wrecked<2.0"]
     assert {cell["packages"].get("extra") for cell in answer["cells"]} == {None, "1.0", "19.0"}
 
 
