@@ -16,6 +16,8 @@ ScriptName = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
 
 
 class Source(Section):
+    """Where the failure was reported."""
+
     site: Text
     subject: Text
     date: Text | None = None
@@ -23,6 +25,8 @@ class Source(Section):
 
 
 class Reported(Section):
+    """The environment of the report, in which the case must reproduce."""
+
     python: PythonMinor
     pins: dict[Name, ExactVersion] = Field(default_factory=dict)
     as_of: Day | None = None
@@ -31,11 +35,15 @@ class Reported(Section):
 
 
 class Writer(Section):
+    """A script that runs first, in an environment of its own, and leaves files for the others."""
+
     script: ScriptName
     pins: dict[Name, ExactVersion] = Field(min_length=1)
 
 
 class Variant(Section):
+    """What one more script of the case changes, and what else it needs."""
+
     summary: Text
     varies: tuple[RequirementText, ...] = ()
     needs: tuple[RequirementText, ...] = ()
@@ -56,6 +64,8 @@ class Variant(Section):
 
 
 class CaseFile(Document):
+    """One documented failure: its source, its symptoms, its versions and its fixes."""
+
     title: Text
     source: Source
     cause: Text

@@ -26,6 +26,8 @@ def _version_rule(text: str) -> str:
 
 
 class Library(Section):
+    """The versions of one library to run, and the packages that provide it."""
+
     versions: tuple[Annotated[str, AfterValidator(_version_rule), TEXT_OR_NUMBER], ...] = Field(
         (LATEST,), min_length=1
     )
@@ -36,6 +38,8 @@ class Library(Section):
 
 
 class Budgets(Section):
+    """How much disk and memory a run may use."""
+
     # For the whole store.
     disk: Size = 20_000_000_000
     # For one cell; by default, a share of what is free.
@@ -43,6 +47,8 @@ class Budgets(Section):
 
 
 class Matrix(Document):
+    """The versions that the catalog runs on, and the profiles that choose among them."""
+
     python: tuple[PythonMinor, ...] = ()
     libraries: dict[Name, Library] = Field(default_factory=dict)
     budgets: Budgets = Field(default_factory=Budgets)
