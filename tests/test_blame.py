@@ -127,9 +127,19 @@ def test_rejected_metadata_is_no_dead_end(project, index):
 
 def test_nothing_is_blamed_if_it_passes_today_or_never_did(project, index):
     history(index, "part", "api = 1", "api = 1")
-    assert blame(project, index, "from part import api", ["part"])[:2] == (0, [])
+    assert blame(project, index, "from part import api", ["part"], "--python=3.9")[:2] == (0, [])
     run = project.ask("blame", "1 / 0", "--with=app==1.0")
     assert (run.status, json.loads(run.stdout)["culprits"]) == (1, [])
+
+
+def test_a_culprit_that_only_a_newer_python_gets_is_found(project, index):
+    index.wheel("part", "1.0", "2021-06-01", "api = 1")
+    index.wheel("part", "2.0", "2023-06-01", tag="py310-none-any")
+    _, culprits, answer = blame(project, index, "from part import api", ["part"])
+    assert (culprits, answer["note"]) == (
+        [("part", "1.0", "2.0")],
+        "It passes today on Python 3.9, but not on 3.10",
+    )
 
 
 def test_it_must_know_when_it_worked(project):

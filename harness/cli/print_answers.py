@@ -16,7 +16,7 @@ from harness.publish.terminal import marked, output
 from harness.results import wording
 from harness.results.schema import SCHEMA, Results
 from harness.search.bisect import Bisection, Range
-from harness.search.blame import FLAKY, Blame
+from harness.search.culprits import FLAKY, Blame
 
 
 def tried(results: Results, subject: Subject, as_json: bool) -> int:
@@ -68,6 +68,8 @@ def blamed(blame: Blame, as_json: bool) -> int:
     if blame.problem:
         print(blame.problem)
         return status
+    if blame.note:
+        print(f"{blame.note.removesuffix('.')}.")
     for culprit in blame.culprits:
         broke = (
             f"{culprit.first_bad} broke it" if culprit.first_bad else "is no longer installed with the rest"
@@ -81,7 +83,7 @@ def blamed(blame: Blame, as_json: bool) -> int:
     needs += [f"{wording.LENIENT_PIP} installed first"] if rejected else []
     if needs:
         print(f"It passes today, in a real run, with: {'; '.join(needs)}")
-    else:
+    elif not blame.note:
         print("It passes with today's dependencies too, so there is nothing to blame.")
     if blame.build_constraints:
         print("Put a build constraint in a file, and give that to pip or uv with --build-constraint FILE.")

@@ -71,6 +71,6 @@ def blame(
 
     runtime = machine.runtime()
     run = ScriptRun(setting.subject(script, arguments, runtime), runtime, out)
-    answer = run.answer(blame(run.cell, runtime.index))
+    answer = run.answer(blame(run.cell, runtime.index, run.on_each_python))
     run.publish(answer.cells, answer.boundaries)
     raise Exit(print_answers.blamed(answer, as_json))

@@ -1,7 +1,7 @@
 """`try`, `bisect` and `blame`: a search about one script, and reports if they were asked for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from harness.model.result import Result
 from harness.model.subject import Subject
 from harness.plan.grid import grid
 from harness.plan.specs import SpecBuilder
+from harness.plan.versions import find_release
 from harness.publish import reports, terminal
 from harness.replay.large_files import a_few
 from harness.results import files
@@ -44,6 +45,14 @@ class ScriptRun:
     def cell(self) -> Cell:
         """The script as it was asked for, with nothing varied."""
         return self.subject.cell(self.builder.spec(self.subject.needs), self.writer)
+
+    @property
+    def on_each_python(self) -> list[Cell]:
+        """The same on every Python that has builds of the pins, unless one was given."""
+        needs, index = self.subject.needs, self.runtime.index
+        pins = [find_release(name, version, index.releases(name)) for name, version in self.cell.spec.pins]
+        pythons = [] if needs.python else [p for p in needs.pythons if all(p in pin.pythons for pin in pins)]
+        return [self.subject.cell(self.builder.spec(replace(needs, python=p)), self.writer) for p in pythons]
 
     def on_grid(self, varied: Sequence[str]) -> Results:
         index = self.runtime.index
