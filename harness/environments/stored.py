@@ -1,6 +1,5 @@
 """Environments that Compatrix builds, kept in the store under the hash of their contents."""
 
-import json
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from packaging.version import Version
+from pydantic import RootModel
 
 from harness import conda
 from harness.environments.base import Environment
@@ -28,13 +28,13 @@ from harness.hashing import digest
 from harness.index.client import Index
 from harness.model.cell import Spec
 from harness.store.budget import ENVIRONMENTS, PACKAGES, Budget
-from harness.store.files import write_atomically
 from harness.store.folder import Store
 from harness.store.inventory import StoreChanged
 
 # Raise it when the remedies change what a spec resolves to, or environments are laid out anew.
 RULES = 5
-BUILD_TOOLS = "build-tools.json"
+# By name, the version of each tool that built a source release.
+BuildTools = RootModel[dict[str, str]]
 DOWNLOADS_AT_ONCE = 6
 # Room to set aside for a download, until its real size is known.
 UNPACKED_RATIO = 3
@@ -192,8 +192,10 @@ class StoredEnvironments:
 
     def _build_sources(self, lock: Lock) -> Lock:
         """Adds the tools. Where builds differ in one, the oldest is the likeliest to serve them all."""
-        built = [self._package(lock, name) for name, package in lock.packages.items() if package.from_source]
-        tools = [tool for root in built for tool in json.loads((root / BUILD_TOOLS).read_bytes()).items()]
+        tools: list[tuple[str, str]] = []
+        for name in (name for name, package in lock.packages.items() if package.from_source):
+            used = self.store.recall("locks", self._package(lock, name).name, BuildTools)
+            tools += used.root.items() if used else ()
         tools.sort(key=lambda tool: Version(tool[1]), reverse=True)
         return lock.model_copy(update={"build_tools": dict(sorted(dict(tools).items()))})
 
@@ -209,8 +211,8 @@ class StoredEnvironments:
             if package.from_source:
                 settings = cutoff_settings(lock.as_of, [name], lock.build_constraints)
                 tools = self.uv.build(python, name, package, settings, root)
-                # The build could write here, and may have left a link under this name.
-                write_atomically(root / BUILD_TOOLS, json.dumps(tools))
+                # Apart from the package, which may be evicted before anything holds it.
+                self.store.remember("locks", root.name, BuildTools(tools))
             else:
                 self.uv.install_wheel(python, name, package, root)
             return seal(root)

@@ -120,8 +120,8 @@ def transition(step: Transition) -> str:
 def proof(found: Boundary) -> str:
     if not found.moved:
         return f"Each side ran {found.runs} times, and nothing else differs between them."
-    alike = "every other package" if found.held else "the date of the other packages"
-    return f"Each side ran {found.runs} times, and a control held the Python and {alike} alike."
+    alike = "every other package" if found.held else "the date of the dependencies"
+    return f"Each side ran {found.runs} times, and a control kept the Python and {alike} the same."
 
 
 def boundary(found: Boundary) -> str:
