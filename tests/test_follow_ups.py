@@ -41,6 +41,17 @@ def test_the_install_line_has_passed_today_and_spells_out_its_constraints(projec
     assert "Fixed in widget 1.1" in page
 
 
+def test_a_case_gets_the_same_remedies_as_a_script_and_shows_what_they_mend(project, index):
+    index.wheel("part", "1.0", "2021-01-01")
+    index.wheel("widget", "1.1", "2021-12-01", f"import part\n{WORKING}")
+    project.case({"repro": USES_WIDGET})
+    run = project.run(profile="quick")
+    assert [cell["verdict"] for cell in run.cells] == ["reproduced", "passed"]
+    pages = "".join(page.read_text() for page in project.root.glob("reports/site/cells/demo/*"))
+    for text in run.stderr, project.table, pages, (project.root / "reports/junit.xml").read_text():
+        assert "added part, which is imported but not declared; without that: ModuleNotFoundError" in text
+
+
 def test_no_install_line_is_given_that_has_not_passed_today(project, index):
     index.wheel("widget", "1.1", "2021-12-01", WORKING)
     project.case({"repro": USES_WIDGET})

@@ -28,7 +28,7 @@ def junit(results: Results) -> str:
 def _add(suite: Element, cell: Result, stale: bool) -> str | None:
     name = f"{cell.variant} on {cell.device}: {wording.cell(cell)}"
     test = SubElement(suite, "testcase", classname=cell.case, name=name, time=str(cell.duration))
-    summary = f"{cell.verdict} {wording.error(cell)}".strip()
+    summary = f"{cell.verdict} {'; '.join(wording.details(cell))}".strip()
     tag = {Verdict.UNAVAILABLE: "skipped", Verdict.INCOMPLETE: "error"}.get(cell.verdict)
     if stale:
         tag, summary = "skipped", "stale: the scripts have changed since it ran"

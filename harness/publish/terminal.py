@@ -62,8 +62,8 @@ def progress(total: int | None) -> Iterator[Callable[[Result], None]]:
                 (f"{wording.cell(result)} ({', '.join(filter(None, [result.purpose, cost]))})", "dim"),
             )
             # A command about one script ends by giving the errors that matter.
-            if total and result.verdict not in (Verdict.PASSED, Verdict.REPRODUCED):
-                line.append(f"\n    {wording.error(result)}")
+            if total and (result.remedied or result.verdict not in (Verdict.PASSED, Verdict.REPRODUCED)):
+                line.append("".join(f"\n    {detail}" for detail in wording.details(result)))
             # Laying a line out takes longer than finding a cached verdict does.
             if not messages.is_terminal:
                 print(line.plain, file=sys.stderr)

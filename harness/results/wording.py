@@ -60,6 +60,11 @@ def error(result: Result, symptoms: tuple[Symptom, ...] = ()) -> str:
     return f"{line} ({result.note})" if result.note else line
 
 
+def details(result: Result, symptoms: tuple[Symptom, ...] = ()) -> list[str]:
+    """Its error and its remedies, a line each."""
+    return list(filter(None, [error(result, symptoms), *(f"remedy: {remedy(r)}" for r in result.remedied)]))
+
+
 def _line(shown: Error, symptoms: tuple[Symptom, ...]) -> str:
     """Where the message quotes a worker's traceback, its own error is the line that matters."""
     whole = f"{shown.type}: {shown.message}".strip().removesuffix(":")

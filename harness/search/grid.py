@@ -28,8 +28,9 @@ def prove_grid(probes: Sequence[Probe], index: Releases) -> Search[tuple[list[Re
 def _lines(probes: Sequence[Probe], index: Releases) -> Iterator[BoundarySearch]:
     """A search for each row of the grid in which one thing varies."""
     rows: dict[tuple[str, object], dict[str, Probe]] = defaultdict(dict)
+    fixed = set.intersection(*(set(ran.result.versions.items()) for ran in probes))
     for ran in probes:
-        for name, version in ran.result.versions.items():
+        for name, version in sorted(ran.result.versions.items() - fixed):
             others = tuple(pin for pin in ran.cell.spec.pins if pin[0] != name)
             rows[name, (others, name != PYTHON and _given_python(ran))][version] = ran
     for (name, _), row in rows.items():
