@@ -20,7 +20,8 @@ def test_a_local_copy_of_a_pinned_package_gives_no_verdict(project, index):
     assert ask(from_source, "widget")["verdict"] == "passed"
     cell = ask(from_source)
     assert cell["verdict"] == "unavailable"
-    assert "src/widget/ shadows the module widget of widget" in cell["error"]["message"]
+    assert "src/widget/ shadows the module widget of the package widget" in cell["error"]["message"]
+    assert ask(f"open('widget.py', 'w').write({WORKING!r})\n{USES_WIDGET}")["verdict"] == "passed"
     put(project.root / "mine", "widget.py")
     assert ask("import os; os.system('python -m widget')")["verdict"] == "unavailable"
     assert ask(f"import sys; del sys.path[0]\n{USES_WIDGET}")["verdict"] == "failed"
@@ -30,7 +31,9 @@ def test_the_module_need_not_have_its_packages_name(project):
     del project.variables["UV_DEFAULT_INDEX"]
     put(project.root / "mine", "dateutil.py")
     cell = project.ask("try", "import dateutil", "--with=python-dateutil==2.8.2", "--python=3.9").only
-    assert "dateutil.py shadows the module dateutil of python-dateutil" in cell["error"]["message"]
+    assert (
+        "dateutil.py shadows the module dateutil of the package python-dateutil" in cell["error"]["message"]
+    )
 
 
 def test_hidden_files_stay_out_of_large_folders(project, sandbox):

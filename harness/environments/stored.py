@@ -23,7 +23,7 @@ from harness.environments.layout import (
 from harness.environments.lock import Lock, Package
 from harness.environments.resolver import resolve
 from harness.environments.uv import StaleLock, Uv, cutoff_settings
-from harness.errors import Conflict, Incomplete
+from harness.errors import BuildFailed, Conflict, Incomplete, Unbuildable
 from harness.hashing import digest
 from harness.index.client import Index
 from harness.model.cell import Spec
@@ -165,10 +165,18 @@ class StoredEnvironments:
         key = self._key(spec)
         if conflict := self._conflicts.get(key):
             raise conflict
+        # A remedy is only a guess, so one that does not resolve is not tried again.
+        lasting = spec.remedies and spec.as_of and spec.as_of < datetime.now(UTC)
+        if lasting and (reason := self.store.recall("locks", f"{key}-dead-end", RootModel[str])):
+            raise Unbuildable(reason.root)
         try:
             lock = resolve(spec, self.index, self.uv, prove=self._build_sources)
         except Conflict as error:
             self._conflicts[key] = error
+            raise
+        except Unbuildable as error:
+            if lasting and not isinstance(error, BuildFailed):
+                self.store.remember("locks", f"{key}-dead-end", RootModel[str](str(error)))
             raise
         except Incomplete:
             if provisional := self.store.recall("locks", f"{key}-provisional", Lock):

@@ -123,7 +123,7 @@ class Workspace:
             raise Incomplete(f"the script could not be run: {last_line or 'no answer'}", log=output) from None
         if stored and report.uncompiled:
             stored.compile_files(environment, report.uncompiled)
-        shadow = shadow_in((self.scratch / "work").resolve(), entry, pinned, report.origins)
+        shadow = shadow_in((self.scratch / "work").resolve(), self.script, entry, pinned, report.origins)
         return report.model_copy(update={"self_contained": finished.self_contained, "shadow": shadow})
 
     def command(self, environment: Environment, argv: Sequence[str], allowance: Allowance) -> Command:

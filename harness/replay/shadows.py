@@ -8,6 +8,7 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from harness.environments.base import Environment
+from harness.model.script import Script
 from harness.model.symptom import Error
 
 SHADOWED = "Shadowed"
@@ -39,18 +40,24 @@ def _listed(record: Path) -> list[str]:
     return sorted({outermost(file.split("/")) for file in files})
 
 
-def shadow_in(work: Path, entry: str, modules: Mapping[str, str], origins: Mapping[str, str]) -> Error | None:
-    """`origins` has the file of each module that the script imported. Its children may import the others."""
+def shadow_in(
+    work: Path, script: Script, entry: str, modules: Mapping[str, str], origins: Mapping[str, str]
+) -> Error | None:
+    """`origins` has the file of each module that the script imported. Its children may import the others.
+
+    A stand-in that the script writes as it runs is meant to be there, as a workaround may hide a package.
+    """
     for module, package in modules.items():
         stems = [folder / module.replace(".", "/") for folder in (work, (work / entry).parent)]
         beside = (file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py")))
         unseen = (file for file in beside if file.is_file() and file != work / entry)
         file = Path(origins[module]) if module in origins else next(unseen, None)
-        if file and file.is_relative_to(work):
-            local = file.relative_to(work).as_posix().removesuffix("__init__.py")
+        local = file.relative_to(work).as_posix() if file and file.is_relative_to(work) else ""
+        if local in script.files or local.partition("/")[0] in script.large:
             return Error(
                 type=SHADOWED,
-                message=f"the local {local} shadows the module {module} of {package}, so the installed "
-                "release is not what runs. Rename or move it, or run from a folder without it.",
+                message=f"the local {local.removesuffix('__init__.py')} shadows the module {module} of the "
+                f"package {package}, so the installed release is not what runs. Rename or move it, or run "
+                "from a folder without it.",
             )
     return None
