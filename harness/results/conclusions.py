@@ -117,8 +117,9 @@ class Conclusion:
 
     @property
     def not_the_release(self) -> list[Boundary]:
-        """The changes that a control put down to other packages, each once."""
-        found = (b for b in self.boundaries if b.cause in ("requirements", "surroundings"))
+        """The changes along a varied library that a control put down to other packages, each once."""
+        causes = ("requirements", "surroundings")
+        found = (b for b in self.boundaries if b.cause in causes and b.package in self.case.varies)
         return list({(b.package, b.before, b.after): b for b in found}.values())
 
     @cached_property
