@@ -42,7 +42,7 @@ class BoundarySearch:
 
     @property
     def flaky(self) -> bool:
-        return any(behaviour.verdict == Verdict.FLAKY for behaviour in self.seen.values())
+        return any(probe.result.verdict == Verdict.FLAKY for probe in self.probes.values())
 
     def visit(self, positions: Iterable[int]) -> Search[None]:
         if new := sorted(set(positions) - self.probes.keys()):
