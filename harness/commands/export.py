@@ -10,7 +10,7 @@ from harness.errors import InputError
 from harness.index.pytorch import CPU_INDEX
 from harness.inputs.imports import imports_of
 from harness.model.cell import Cell
-from harness.model.remedy import RemedyKind
+from harness.model.remedy import RemedyKind, of_kind
 from harness.pythons import minor_of
 from harness.replay.runner import HOME_FILES, PROBES_OFF
 from harness.results import wording
@@ -43,12 +43,12 @@ Step = tuple[str, Environment, list[str]]
 
 def _requirements(environment: Environment) -> str:
     """The usual torch would not import without the CUDA libraries, which this list lacks."""
-    builds = {str(r.package): str(r.version) for r in environment.remedies if r.kind == RemedyKind.CPU_BUILD}
+    builds = {str(r.package): str(r.version) for r in of_kind(RemedyKind.CPU_BUILD, environment.remedies)}
     return f"--extra-index-url {CPU_INDEX}\n" * bool(builds) + wording.frozen(environment.packages | builds)
 
 
 def _install(requirements: str, environment: Environment, python: str) -> list[str]:
-    lenient = any(remedy.kind == RemedyKind.METADATA for remedy in environment.remedies)
+    lenient = bool(of_kind(RemedyKind.METADATA, environment.remedies))
     commands = [wording.LENIENT_PIP] * lenient + [f"--no-deps -r {requirements}"]
     # The pip of old Pythons does not know today's wheel tags.
     commands = commands if lenient else ["--upgrade pip", *commands]

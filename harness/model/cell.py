@@ -1,6 +1,6 @@
 """The unit of work: one process, one verdict."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
@@ -46,6 +46,11 @@ class Spec:
     follows: dict[str, str] = field(default_factory=dict, compare=False)
     # Bytes in each pin's wheel: a guess at the cost.
     sizes: dict[str, int] = field(default_factory=dict, compare=False)
+
+    @property
+    def today(self) -> "Spec":
+        """The same requirements with today's dependencies."""
+        return replace(self, as_of=None, cutoff="today")
 
 
 @dataclass(frozen=True)

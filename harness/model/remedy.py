@@ -35,5 +35,10 @@ class Remedy(BaseModel, frozen=True):
     mends: Error | None = None
 
 
+def added_packages(remedies: Iterable[Remedy]) -> list[str]:
+    """Those that were installed because something imports them without declaring them."""
+    return [str(remedy.package) for remedy in of_kind(RemedyKind.UNDECLARED, remedies)]
+
+
 def of_kind(kind: RemedyKind, remedies: Iterable[Remedy]) -> tuple[Remedy, ...]:
     return tuple(remedy for remedy in remedies if remedy.kind == kind)

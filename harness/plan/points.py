@@ -48,5 +48,5 @@ class Point:
             replace(needs, python=self.python, when=when), self.releases, self.preferred_python
         )
         if self.today:
-            return replace(spec, pythons=spec.pythons[:1], as_of=None, cutoff="today")
+            return replace(spec.today, pythons=spec.pythons[:1])
         return replace(spec, latest=True) if self.place == "newest" else spec

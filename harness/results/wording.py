@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 
 from harness.model.boundary import RUNS, Boundary
-from harness.model.remedy import Remedy, RemedyKind, of_kind
+from harness.model.remedy import Remedy, RemedyKind, added_packages, of_kind
 from harness.model.result import Moves, Result, Setup, Verdict
 from harness.model.symptom import Error, Symptom
 from harness.results.conclusions import Column, Conclusion, Transition
@@ -144,9 +144,9 @@ def boundary(found: Boundary) -> str:
     because = ""
     if before.verdict == after.verdict == Verdict.PASSED:
         # Both pass only because a package was added, which pip would not do.
-        old, new = ({r.package for r in of_kind(RemedyKind.UNDECLARED, s.remedied)} for s in found.sides)
+        old, new = (set(added_packages(side.remedied)) for side in found.sides)
         verb, because = ("Broken", ", which does") if new - old else ("Fixed", f"; {found.before} does")
-        because += f" not declare {', '.join(sorted(map(str, new - old or old - new)))}"
+        because += f" not declare {', '.join(sorted(new - old or old - new))}"
     elif Verdict.PASSED not in (before.verdict, after.verdict):
         verb = "The error changes"
     if found.between:

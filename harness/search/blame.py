@@ -49,7 +49,7 @@ def _first_to_fail_today(cells: Sequence[Cell]) -> Search[Probe | None]:
     """If the last passes, the others are not run. The result is today's, and the cell is as it was given."""
 
     def fails(cell: Cell) -> Search[Probe | None]:
-        (result,) = yield [replace(cell, spec=replace(cell.spec, as_of=None, cutoff="today", lenient=True))]
+        (result,) = yield [replace(cell, spec=replace(cell.spec.today, lenient=True))]
         return Probe(cell, result) if result.verdict.is_real and result.verdict != Verdict.PASSED else None
 
     for cell in cells if cells and (yield from fails(cells[-1])) else ():

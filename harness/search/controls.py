@@ -9,7 +9,7 @@ from harness.index.release import Releases
 from harness.model.boundary import Cause
 from harness.model.cell import Cell
 from harness.model.needs import PYTHON
-from harness.model.remedy import RemedyKind, of_kind
+from harness.model.remedy import added_packages
 from harness.model.result import Moves, Result
 from harness.pythons import minor_of
 from harness.search.probe import Probe, probe
@@ -63,7 +63,7 @@ def _transplanted(guest: Probe, host: Probe, names: Collection[str], *, hold: bo
     """The guest's release with the host's Python, date and other pins; and, to `hold`, all its versions."""
     own, other = guest.cell.spec, host.cell.spec
     # The ladder adds these again only if this release needs them too.
-    added = {remedy.package for remedy in of_kind(RemedyKind.UNDECLARED, other.remedies)}
+    added = added_packages(other.remedies)
     requirements = [text for text in own.requirements if Requirement(text).name in names]
     requirements += [text for text in other.requirements if Requirement(text).name not in {*names, *added}]
     pins = [pin for pin in own.pins if pin[0] in names] + [pin for pin in other.pins if pin[0] not in names]

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from harness.errors import Incomplete
 from harness.index.release import Releases
 from harness.model.boundary import Boundary
-from harness.model.remedy import RemedyKind, of_kind
+from harness.model.remedy import added_packages
 from harness.model.result import Result, Verdict
 from harness.pythons import minor_of
 from harness.search.boundaries import BoundarySearch
@@ -174,7 +174,7 @@ class CulpritSearch:
         if not proof.passed:
             limits = {dependency: f"=={holds[dependency]}" for dependency in findings}
             proof = yield from self.today.within(limits, by_pip=True)
-        added = [str(remedy.package) for remedy in of_kind(RemedyKind.UNDECLARED, proof.cell.spec.remedies)]
+        added = added_packages(proof.cell.spec.remedies)
         return Blame(
             culprits=[finding.culprit for finding in findings.values() if finding.culprit],
             constraints=added + [d.name + limit for d, limit in limits.items() if not d.builds],

@@ -117,7 +117,7 @@ class CaseSearch:
         """Run today's install of what the table advises; if that fails, with `blame`'s constraints."""
         if not (advised := self._advised()):
             return
-        today = replace(advised, spec=replace(advised.spec, as_of=None, cutoff="today"))
+        today = replace(advised, spec=advised.spec.today)
         self._installs += yield [today]
         if self._installs[0].verdict == Verdict.PASSED or not self._installs[0].verdict.is_real:
             return

@@ -81,6 +81,4 @@ class Today:
         """A package that had to be added then is still added. Rejected metadata is no dead end."""
         spec, python = self.then.cell.spec, minor_of(self.then.result.python)
         added = of_kind(RemedyKind.UNDECLARED, spec.remedies)
-        return replace(
-            spec, pythons=(python,), as_of=None, cutoff="today", lenient=True, remedies=added, latest=False
-        )
+        return replace(spec.today, pythons=(python,), lenient=True, remedies=added, latest=False)

@@ -8,7 +8,7 @@ from harness.environments.remedies import climb
 from harness.index.release import Releases
 from harness.model.boundary import RUNS
 from harness.model.cell import Cell
-from harness.model.remedy import RemedyKind, of_kind
+from harness.model.remedy import added_packages
 from harness.model.result import Result, Verdict
 from harness.search.rounds import Search
 
@@ -33,8 +33,7 @@ class Behaviour:
         verdict, error = result.verdict, result.error
         if verdict == Verdict.PASSED and not has_symptom:
             # Whoever installs it with pip does not get that far.
-            added = of_kind(RemedyKind.UNDECLARED, result.remedied)
-            return cls(verdict, gist=" ".join(str(remedy.package) for remedy in added))
+            return cls(verdict, gist=" ".join(added_packages(result.remedied)))
         broken = verdict == Verdict.UNBUILDABLE and result.stage in ("import", "build") and not has_symptom
         if error and (verdict == Verdict.FAILED or broken):
             gist = VOLATILE.sub("#", error.message.strip().partition("\n")[0])

@@ -10,7 +10,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from harness.model.remedy import RemedyKind
+from harness.model.remedy import RemedyKind, of_kind
 from harness.model.result import Result
 from harness.pythons import minor_of
 from harness.results.conclusions import FRESH
@@ -61,9 +61,7 @@ def replay_line(case: CaseRecord, cell: Result) -> str:
             f"writer:{name}=={version}" for name, version in (cell.writer.pins if cell.writer else {}).items()
         ]
         # A filter sees the Python that was planned, which a remedy may have passed over.
-        pins += [f"python=={python}"] * (
-            not any(remedy.kind == RemedyKind.OTHER_PYTHON for remedy in cell.remedied)
-        )
+        pins += [f"python=={python}"] * (not of_kind(RemedyKind.OTHER_PYTHON, cell.remedied))
         words = ["run", cell.case, "--variant", cell.variant, "--profile", "full"]
         words += [word for pin in pins for word in ("--only", pin)]
     return shlex.join(["compatrix", *words, *device, "--rerun", *own])
